@@ -1,0 +1,53 @@
+"""Sequence records packed into arrays: the unit of work of every kernel."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from triptych.core.jit import Array
+from triptych.core.texts import Texts
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Record `i` is named `ids[i]` and holds `codes[offsets[i]:offsets[i + 1]]`.
+
+    `titles` are the whole header lines. `share_read` is how much of the file had been read when
+    the batch was made, if that is known.
+    """
+
+    ids: Texts
+    titles: Texts
+    codes: Array
+    offsets: Array
+    share_read: float | None = None
+
+    @classmethod
+    def of(cls, sequences: Sequence[Array]) -> Self:
+        """Pack encoded sequences, giving them empty names."""
+        offsets = np.cumsum([0, *map(len, sequences)])
+        nameless = Texts.of([""]).take(np.zeros(len(sequences), np.int64))
+        return cls(nameless, nameless, np.concatenate([np.empty(0, np.uint8), *sequences]), offsets)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __iter__(self) -> Iterator[Array]:
+        for start, end in zip(self.offsets[:-1], self.offsets[1:], strict=True):
+            yield self.codes[start:end]
+
+    @property
+    def lengths(self) -> Array:
+        return np.diff(self.offsets)
+
+    def part(self, start: int, end: int) -> Self:
+        offsets, records = self.offsets[start : end + 1], slice(start, end)
+        return type(self)(
+            self.ids.take(records),
+            self.titles.take(records),
+            self.codes[offsets[0] : offsets[-1]],
+            offsets - offsets[0],
+            self.share_read,
+        )

@@ -1,0 +1,55 @@
+"""Opening input files, whatever their compression."""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from xopen import xopen
+
+from triptych.core.errors import InputError
+
+STANDARD_INPUT = Path("-")
+
+
+class InputFile(io.BufferedIOBase):
+    """A decompressed stream whose errors name the file."""
+
+    def __init__(self, name: str, raw: BinaryIO, stream: BinaryIO) -> None:
+        self.name, self._raw, self._stream = name, raw, stream
+        self._size = os.fstat(raw.fileno()).st_size if raw.seekable() else 0
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int | None = -1) -> bytes:
+        try:
+            return self._stream.read(-1 if size is None else size)
+        except EOFError as error:
+            raise InputError(f"{self.name}: the compressed file is cut off") from error
+        except MemoryError:
+            raise
+        except Exception as error:  # each decompressor has an exception class of its own
+            raise InputError(f"{self.name}: the file is damaged or unreadable ({error})") from error
+
+    read1 = read
+
+    def share_read(self) -> float | None:
+        """Return 0 to 1, or None for a pipe."""
+        return self._raw.tell() / self._size if self._size else None
+
+
+@contextlib.contextmanager
+def open_input(path: Path) -> Iterator[InputFile]:
+    """Open a file, a pipe or `-`, which may be compressed with gzip, bzip2, xz or zstd."""
+    piped = path == STANDARD_INPUT
+    with (
+        contextlib.nullcontext(sys.stdin) if piped else path.open("rb") as source,
+        # Given a descriptor, xopen goes by the content: an extension can lie.
+        open(source.fileno(), "rb", closefd=False) as raw,
+        xopen(raw, "rb", threads=0) as stream,
+    ):
+        yield InputFile("standard input" if piped else str(path), raw, stream)

@@ -1,0 +1,129 @@
+"""Streaming FASTA and FASTQ files as batches."""
+
+import codecs
+import contextlib
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from triptych.core import scanner
+from triptych.core.alphabets import DNA, PROTEIN, SPECIAL, Alphabet
+from triptych.core.batches import Batch
+from triptych.core.errors import InputError
+from triptych.core.files import InputFile, open_input
+from triptych.core.jit import Array
+from triptych.core.texts import Texts
+
+BLOCK_BYTES = 1 << 20
+MAX_RECORD_BYTES = 1 << 30
+
+_SCANNERS = {b">": scanner.scan_fasta, b"@": scanner.scan_fastq}
+_OTHER_FORMATS = {
+    (b"BAM\1",): "a BAM file",
+    (b"@HD\t", b"@SQ\t"): "a SAM file",
+    (b"LOCUS",): "a GenBank file",
+    (b"ID   ",): "an EMBL or UniProt flat file",
+    (b"##gff",): "a GFF file",
+    (b"<",): "an HTML or XML page",
+    (b"PK\3\4",): "a zip archive",
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "UTF-16 text (save it as UTF-8)",
+}
+
+
+@contextlib.contextmanager
+def open_sequences(path: Path, alphabet: Alphabet) -> Iterator[Iterator[Batch]]:
+    """Open a FASTA or FASTQ file as an iterator of batches, none of them empty."""
+    with open_input(path) as file:
+        yield started(_read_batches(file, alphabet))
+
+
+def started(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Read the first batch now, so that the wrong file is refused before any slow set-up."""
+    return itertools.chain(list(itertools.islice(batches, 1)), batches)
+
+
+def _read_batches(file: InputFile, alphabet: Alphabet) -> Iterator[Batch]:
+    text, lines_before = _read_start(file)
+    if not text:
+        return
+    scan = _SCANNERS[text[:1]]
+    is_last = False
+    while not is_last:
+        # Doubling the block keeps the time linear for a record that fills many.
+        more = file.read(max(BLOCK_BYTES, len(text)))
+        is_last = not more
+        text += more or b"\n"
+        block = np.frombuffer(text, np.uint8)
+        line_ends = np.flatnonzero(block <= ord("\r"))
+        line_ends = line_ends[(block[line_ends] == ord("\n")) | (block[line_ends] == ord("\r"))]
+        if text.endswith(b"\r"):
+            line_ends = line_ends[:-1]  # it may be half of a CRLF
+        names = np.zeros((3, len(line_ends) + 1), np.int64)
+        codes, offsets = np.empty(len(block), np.uint8), np.zeros(len(line_ends) + 1, np.int64)
+        records = scanner.Records(names[0], names[1], names[2], codes, offsets)
+
+        count, position, fault = scan(
+            block, line_ends, is_last, alphabet.table, alphabet.unknown, records
+        )
+        lines_before += _count_lines(block, line_ends[line_ends < position])
+        if fault:
+            name = Texts(block, records.name_starts, records.name_ends)[count]
+            cause = _describe(fault, name, text[position : position + 4], alphabet)
+            raise InputError(f"{file.name}, line {lines_before + 1}: {cause}")
+        if count:
+            yield _make_batch(block, records, count, file.share_read())
+        text = text[position:]
+        if len(text) > MAX_RECORD_BYTES:
+            raise InputError(
+                f"{file.name}, line {lines_before + 1}: "
+                f"a record is over the limit of {MAX_RECORD_BYTES:,} bytes"
+            )
+
+
+def _read_start(file: InputFile) -> tuple[bytes, int]:
+    """Return the file's first few bytes that are not blank, and the number of lines before."""
+    start = file.read(4096).removeprefix(codecs.BOM_UTF8)
+    while start.isspace() and (more := file.read(len(start))):
+        start += more
+    text = start.lstrip()
+    for marks, description in _OTHER_FORMATS.items():
+        if text.startswith(marks):
+            raise InputError(f"{file.name}: this is {description}, not FASTA or FASTQ")
+    if text and text[:1] not in _SCANNERS:
+        first_words = text.splitlines()[0][:30].decode(errors="replace")
+        raise InputError(
+            f"{file.name}: not FASTA or FASTQ: it starts with {first_words!r}, not with '>' or '@'"
+        )
+    return text, len(start[: len(start) - len(text) + 1].splitlines()) - 1
+
+
+def _count_lines(block: Array, line_ends: Array) -> int:
+    is_half_of_crlf = block[line_ends[block[line_ends] == ord("\r")] + 1] == ord("\n")
+    return len(line_ends) - int(is_half_of_crlf.sum())
+
+
+def _make_batch(block: Array, records: scanner.Records, count: int, share: float | None) -> Batch:
+    starts = records.name_starts[:count]
+    return Batch(
+        Texts(block, starts, records.name_ends[:count]),
+        Texts(block, starts, records.title_ends[:count]),
+        records.codes[: records.offsets[count]],
+        records.offsets[: count + 1],
+        share,
+    )
+
+
+def _describe(fault: int, name: str, text: bytes, alphabet: Alphabet) -> str:
+    if fault == scanner.BAD_LETTER:
+        letter = text.decode(errors="replace")[0]
+        is_residue = alphabet is DNA and PROTEIN.table[text[0]] < SPECIAL
+        hint = "; is this protein? This command needs DNA or RNA" if is_residue else ""
+        return f"record {name!r} has {letter!r}, not {alphabet.letter_name}{hint}"
+    return {
+        scanner.NO_NAME: "a header has no name",
+        scanner.NO_HEADER: "a FASTQ header, starting with '@', was expected here",
+        scanner.CUT_OFF: f"the file is cut off inside record {name!r}",
+        scanner.QUALITY_LENGTH: f"record {name!r} has not as many quality values as letters",
+    }[fault]

@@ -1,0 +1,85 @@
+"""Output folders that appear whole or not at all.
+
+Every folder that we write has a *record*: a JSON file that lists our files in it. The record is
+put in place last, so a folder without one is not finished, and only files that a record lists are
+ever replaced or removed.
+"""
+
+import contextlib
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from triptych import __version__
+from triptych.core.errors import InputError
+
+PROGRAM = "triptych"
+
+
+@contextlib.contextmanager
+def staged_folder(
+    target: Path, record: str, files: Collection[str], *, force: bool
+) -> Iterator[Path]:
+    """Give a hidden folder in which to write `files` and `record`, and move them on success."""
+    _replaceable_files(target, record, files, force)
+    nearest = next(path for path in (target, *target.absolute().parents) if path.exists())
+    stage = nearest / f".{PROGRAM}-unfinished-{secrets.token_hex(6)}"
+    try:
+        stage.mkdir()
+    except OSError as error:
+        raise InputError(f"{target}: cannot write there: {error.strerror}") from error
+    try:
+        yield stage
+        if not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            stage.rename(target)
+            return
+        for name in _replaceable_files(target, record, files, force):
+            (target / name).unlink()
+        for name in (*files, record):
+            (stage / name).rename(target / name)
+    except OSError as error:
+        if error.filename is None:  # a failed write, as on a full disk, does not say where
+            error.filename = str(target)
+        raise
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def write_record(path: Path, content: Mapping[str, Any]) -> None:
+    """Write a record. `content["files"]` names the folder's other files."""
+    record = {"program": PROGRAM, "version": __version__, **content}
+    path.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+
+
+def read_record(path: Path) -> dict[str, Any] | None:
+    """Return a record, or None if the file is missing or is not one of ours."""
+    try:
+        record = json.loads(path.read_bytes())
+    except (FileNotFoundError, IsADirectoryError, ValueError):
+        return None
+    is_ours = isinstance(record, dict) and record.get("program") == PROGRAM
+    return record if is_ours and isinstance(record.get("files"), list | dict) else None
+
+
+def _replaceable_files(target: Path, record: str, files: Collection[str], force: bool) -> list[str]:
+    """List an earlier run's files in `target`, its record first, or refuse to go on."""
+    if not os.path.lexists(target):
+        return []
+    if not target.is_dir():
+        raise InputError(f"{target}: exists and is not a folder")
+    present = {path.name for path in target.iterdir()}
+    earlier = read_record(target / record)
+    if earlier and not force:
+        raise InputError(f"{target}: holds earlier results; use --force to replace them")
+    ours = [record, *sorted(present.intersection(map(str, earlier["files"])))] if earlier else []
+    if foreign := sorted(present.intersection([record, *files]).difference(ours)):
+        raise InputError(
+            f"{target / foreign[0]}: exists and is not part of an earlier result; "
+            "move it, or choose another folder"
+        )
+    return ours
