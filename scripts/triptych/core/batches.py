@@ -42,6 +42,10 @@ class Batch:
     def lengths(self) -> Array:
         return np.diff(self.offsets)
 
+    def count(self, code: int) -> Array:
+        """Count a rare code in each record."""
+        return np.diff(np.flatnonzero(self.codes == code).searchsorted(self.offsets))
+
     def part(self, start: int, end: int) -> Self:
         offsets, records = self.offsets[start : end + 1], slice(start, end)
         return type(self)(

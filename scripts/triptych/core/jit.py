@@ -22,6 +22,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # For bit patterns, and for indices in hot loops, where it spares the test for a negative one.
 unsigned: Any = numba.uint64
+signed: Any = numba.int64
 
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 

@@ -21,7 +21,9 @@ def render_report(
     question: str, citation: str, summary: Mapping[str, Any], breakdown: Breakdown
 ) -> str:
     source = Path(__file__).with_name("report.html.jinja").read_text(encoding="utf-8")
-    template = jinja2.Template(source, autoescape=True, undefined=jinja2.StrictUndefined)
+    template: jinja2.Template = jinja2.Template(
+        source, autoescape=True, undefined=jinja2.StrictUndefined
+    )
     return template.render(
         summary, question=question, citation=citation, breakdown=breakdown, version=__version__
     )

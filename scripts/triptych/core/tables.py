@@ -13,6 +13,7 @@ from triptych.core.files import open_input
 
 _SEPARATORS = "\t,;"
 _MOST_LINES_ABOVE_HEADER = 50
+_CONTROLS = re.compile(r"[\x00-\x1f]+")  # a tab in a quoted cell would break the tables we write
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,18})([.,]0*)?")
 
 
@@ -89,7 +90,7 @@ def _find_header(
     for number, line in enumerate(lines, 1):
         for separator in _SEPARATORS:
             cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator), [])
-            names = [cell.strip().removeprefix("#").strip().lower() for cell in cells]
+            names = [cell.strip(' "\t').removeprefix("#").strip().lower() for cell in cells]
             missing = min(missing, [name for name in required if name not in names], key=len)
             if not missing:
                 return names, separator, number
@@ -103,10 +104,7 @@ def _split_rows(
     line = skipped + 1
     try:
         for raw in reader:
-            # A tab or line break inside a quoted cell would break the tables that we write.
-            cells = [
-                " ".join(cell.split()) if not cell.isprintable() else cell.strip() for cell in raw
-            ]
+            cells = [_CONTROLS.sub(" ", cell).strip() for cell in raw]
             if any(cells):
                 yield line, cells
             line = skipped + reader.line_num + 1

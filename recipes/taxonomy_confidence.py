@@ -1,0 +1,218 @@
+"""Fit the network that turns a read's evidence into confidences.
+
+    python recipes/taxonomy_confidence.py DATA/taxonomy DATA/coding/train
+
+Only the genomes marked `reference` are used. Databases of 1 to all of them are built, and reads
+of every kind are simulated from sources at every distance from each database: its own genomes,
+other strains, other species, other genera, and eukaryotes. The references hold few close
+relatives, so more are made by mutating them.
+"""
+
+import argparse
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.neural_network import MLPClassifier
+
+from triptych.core.alphabets import UNKNOWN_BASE, reverse_complement
+from triptych.core.batches import Batch
+from triptych.core.jit import Array
+from triptych.core.simulate import add_errors
+from triptych.core.tables import read_table
+from triptych.taxonomy.build import NETWORK_FILE, read_genome
+from triptych.taxonomy.confidence import HIDDEN_UNITS, LONGEST_TRAINED_READ, describe
+from triptych.taxonomy.genomes import read_genomes
+from triptych.taxonomy.index import build_index
+from triptych.taxonomy.search import search
+from triptych.taxonomy.tree import RANKS, Tree
+
+EUKARYOTES = (
+    "mus_musculus",
+    "arabidopsis_thaliana",
+    "caenorhabditis_elegans",
+    "trypanosoma_brucei",
+)
+DATABASE_SIZES = [1] * 24 + [2, 3, 5, 8] * 4 + [12, 18] * 4 + [24, 26, 28, 30] * 6
+READS_PER_DATABASE = 30_000
+
+# What we expect of a sample: the share of its reads by the source's closest relation to any genome
+# in the database. Where a database has no source of some relation, the share goes to the last two.
+# Eukaryotes weigh much, or a chance match would be called Bacteria on the odds alone.
+PRIOR = {
+    "itself": 0.17,
+    "strain": 0.11,
+    "close species": 0.035,
+    "species": 0.16,
+    "genus": 0.035,
+    "distant": 0.24,
+    "eukaryote": 0.25,
+}
+STRAIN_DIVERGENCE = (0.003, 0.035)
+# Species are commonly parted at 5% divergence, and few pairs of genomes lie just beyond it.
+CLOSE_SPECIES_DIVERGENCE = (0.07, 0.16)
+
+
+class Source(NamedTuple):
+    bases: Array
+    lineage: Array
+    made_from: int | None = None
+
+
+def mutate(bases: Array, divergence: float, rng: np.random.Generator) -> Array:
+    """Make a relative: each gene changes at its own rate, mostly in one codon position."""
+    block = np.arange(len(bases)) // 900
+    blocks = block[-1] + 1
+    position = (np.arange(len(bases)) + rng.integers(3, size=blocks)[block]) % 3
+    rate = divergence * rng.gamma(4, 1 / 4, blocks)[block] * np.array([0.55, 0.3, 2.15])[position]
+    changed = (rng.random(len(bases)) < rate) & (bases != UNKNOWN_BASE)
+    relative = bases.copy()
+    relative[changed] ^= rng.choice(np.uint8([2, 1, 3]), changed.sum(), p=[0.6, 0.2, 0.2])
+    # Some genes are the relative's own. Read backwards they keep their make-up and match nothing.
+    is_own = (rng.random(blocks) < 0.05 + 1.5 * divergence)[block]
+    relative[is_own] = relative[is_own][::-1]
+    return relative
+
+
+def make_relative(
+    sources: list[Source], parent: int, new_species: bool, rng: np.random.Generator
+) -> Source:
+    low, high = CLOSE_SPECIES_DIVERGENCE if new_species else STRAIN_DIVERGENCE
+    lineage = sources[parent].lineage.copy()
+    if new_species:
+        lineage[0] = rng.integers(10**6, 10**9)
+    return Source(mutate(sources[parent].bases, rng.uniform(low, high), rng), lineage, parent)
+
+
+def simulate_read(genome: Array, rng: np.random.Generator) -> Array:
+    def fragment(shortest: int, longest: int) -> Array:
+        length = int(np.exp(rng.uniform(np.log(shortest), np.log(longest))))
+        start = rng.integers(len(genome) - length)
+        return genome[start : start + length]
+
+    kind = rng.choice(["short", "pair", "contig", "noisy"], p=[0.6, 0.2, 0.1, 0.1])
+    if kind == "contig":
+        return add_errors(fragment(300, LONGEST_TRAINED_READ), 0.001, 0.001, rng)
+    if kind == "noisy":
+        rate = rng.uniform(0.01, 0.18)
+        return add_errors(fragment(300, LONGEST_TRAINED_READ), 0.4 * rate, 0.6 * rate, rng)
+    rate = rng.choice([0.002, 0.005, 0.01, 0.02, 0.03])
+    length = rng.choice(
+        [36, 50, 75, 100, 125, 150, 200, 250, 300], p=np.array([1, 2, 2, 3, 2, 5, 1, 2, 1]) / 19
+    )
+    length -= rng.integers(length // 5) * (rng.random() < 0.3)
+    insert = fragment(length, length) if kind == "short" else fragment(length + 1, length + 400)
+    if kind == "pair":
+        mate = reverse_complement(insert)[:length]
+        insert = np.concatenate([insert[:length], np.uint8([UNKNOWN_BASE]), mate])
+    return add_errors(insert, rate, 0, rng)
+
+
+def shared_rank(lineage: Array, others: Array) -> Array:
+    """Return the lowest rank shared with each of the others, or 7 if there is none."""
+    same = np.column_stack([(others == lineage) & (others > 0), np.ones(len(others), bool)])
+    return same.argmax(axis=1)
+
+
+def relation(number: int, sources: list[Source], chosen: list[int], lineages: Array) -> str:
+    source = sources[number]
+    if number in chosen:
+        return "itself"
+    if not source.lineage.any():
+        return "eukaryote"
+    rank = shared_rank(source.lineage, lineages).min()
+    if rank == 1 and source.made_from in chosen:
+        return "close species"
+    if rank > 0 and source.made_from is not None:
+        return "unused"
+    return ("strain", "species", "genus", "distant")[min(rank, 3)]
+
+
+def sample_database(
+    references: list[Source], eukaryotes: list[Source], size: int, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """Build one database, and return the features and outcomes of the reads that hit it."""
+    chosen = rng.choice(len(references), size, replace=False).tolist()
+    sources = references + eukaryotes
+    for parent in rng.choice(chosen, min(size, 4), replace=False).tolist():
+        sources += [make_relative(sources, parent, new, rng) for new in (False, True)]
+        if size > 1 and rng.random() < 0.4:  # real databases hold close species too
+            sources.append(make_relative(sources, parent, True, rng))
+            chosen.append(len(sources) - 1)
+    lineages = np.array([sources[number].lineage for number in chosen], np.int32)
+    index = build_index([sources[number].bases for number in chosen], threads=1)
+
+    relations = np.array(
+        [relation(number, sources, chosen, lineages) for number in range(len(sources))]
+    )
+    prior = {name: share for name, share in PRIOR.items() if name in relations}
+    unclaimed = 1 - sum(prior.values())
+    for name in ("distant", "eukaryote"):
+        prior[name] += unclaimed / 2
+    shares = np.zeros(len(sources))
+    for name, share in prior.items():
+        shares[relations == name] = share / (relations == name).sum()
+    origins = rng.choice(len(sources), int(READS_PER_DATABASE * (size / 30) ** 0.4), p=shares)
+    reads = Batch.of([simulate_read(sources[origin].bases, rng) for origin in origins])
+
+    evidence = search(reads, index, lineages)
+    features = describe(evidence, sum(len(sources[number].bases) for number in chosen)).T
+    truth = np.array([source.lineage for source in sources])[origins]
+    has_hit = evidence.genome >= 0
+    return features[has_hit], shared_rank(truth, lineages[evidence.genome])[has_hit]
+
+
+def fit(features: Array, outcomes: Array) -> dict[str, Array]:
+    limits = np.quantile(features, [0.0001, 0.9999], axis=0)
+    features = np.clip(features, *limits).astype(np.float32)
+    mean, deviation = (
+        features.mean(axis=0, dtype=np.float64),
+        features.std(axis=0, dtype=np.float64),
+    )
+    scaled = ((features - mean) / deviation).astype(np.float32)
+    network = MLPClassifier((HIDDEN_UNITS,), alpha=0.1, batch_size=1024, random_state=1)
+    for rate in np.geomspace(0.01, 0.0002, 24):
+        if hasattr(network, "_optimizer"):
+            network._optimizer.learning_rate_init = rate
+        network.partial_fit(scaled, outcomes, classes=np.arange(len(RANKS) + 1))
+    weights = network.coefs_[0] / deviation[:, None]
+    return {
+        "limits": limits,
+        "hidden": np.vstack([weights, network.intercepts_[0] - mean @ weights]),
+        "output": np.vstack([network.coefs_[1], network.intercepts_[1]]),
+    }
+
+
+def read_sources(taxonomy: Path, transcripts: Path) -> tuple[list[Source], list[Source]]:
+    table = taxonomy / "genomes.tsv"
+    roles = {row.text("id"): row.text("role") for row in read_table(table, ["id", "role"])}
+    genomes = read_genomes(table, taxonomy / "taxonomy")
+    genomes = [genome for genome in genomes if roles[genome.id] == "reference"]
+    lineages = Tree.of([genome.lineage for genome in genomes]).lineages
+    references = [
+        Source(read_genome(genome.file)[0], lineage)
+        for genome, lineage in zip(genomes, lineages, strict=True)
+    ]
+    eukaryotes = [
+        Source(read_genome(transcripts / f"{name}.fa.xz")[0], np.zeros(len(RANKS), np.int32))
+        for name in EUKARYOTES
+    ]
+    return references, eukaryotes
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("taxonomy", type=Path, help="folder with genomes.tsv and taxonomy/")
+    parser.add_argument("transcripts", type=Path, help="folder with the eukaryotes' transcripts")
+    arguments = parser.parse_args()
+    references, eukaryotes = read_sources(arguments.taxonomy, arguments.transcripts)
+    rng = np.random.default_rng(1)
+    samples = [sample_database(references, eukaryotes, size, rng) for size in DATABASE_SIZES]
+    network = fit(*map(np.concatenate, zip(*samples, strict=True)))
+    rounded = {part: weights.astype(float).round(6).tolist() for part, weights in network.items()}
+    NETWORK_FILE.write_text(json.dumps(rounded) + "\n")
+
+
+if __name__ == "__main__":
+    main()

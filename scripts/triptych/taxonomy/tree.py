@@ -1,0 +1,80 @@
+"""The taxa that a database's genomes belong to."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from triptych.core.jit import Array
+
+RANKS = ("species", "genus", "family", "order", "class", "phylum", "domain")
+ROOT_RANK = len(RANKS)
+
+# Taxids that we mint lie far above NCBI's, and still fit the 32-bit integers of R.
+_MINTED_TAXIDS = range(1_000_000_000, 2**31)
+
+
+class Taxon(NamedTuple):
+    """`rank` indexes `RANKS`. Taxa that are given by name alone have no `taxid`."""
+
+    rank: int
+    name: str
+    taxid: int | None = None
+
+
+Lineage = tuple[Taxon, ...]  # from the highest rank down, without the root
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Node 0 is the root, and a parent comes before its children.
+
+    `lineages[genome, rank]` is a node, or 0 where the genome has no taxon of that rank.
+    """
+
+    parents: Array
+    ranks: Array
+    taxids: Array
+    names: list[str]
+    lineages: Array
+
+    @classmethod
+    def of(cls, genome_lineages: Sequence[Lineage]) -> Self:
+        paths = {lineage[:end] for lineage in genome_lineages for end in range(1, len(lineage) + 1)}
+        nodes = {path: node for node, path in enumerate([(), *sorted(paths)])}
+        taxa = [path[-1] if path else Taxon(ROOT_RANK, "root", 1) for path in nodes]
+        lineages = np.zeros((len(genome_lineages), len(RANKS)), np.int32)
+        for genome, lineage in enumerate(genome_lineages):
+            for end, taxon in enumerate(lineage, 1):
+                lineages[genome, taxon.rank] = nodes[lineage[:end]]
+        minted: set[int] = set()
+        return cls(
+            np.array([nodes[path[:-1]] for path in nodes]),
+            np.array([taxon.rank for taxon in taxa]),
+            np.array(
+                [
+                    taxon.taxid or _mint(path, minted)
+                    for path, taxon in zip(nodes, taxa, strict=True)
+                ]
+            ),
+            [taxon.name for taxon in taxa],
+            lineages,
+        )
+
+    def clade_counts(self, direct_counts: Array) -> Array:
+        """Add to each node's count those of all the nodes below it."""
+        counts = direct_counts.copy()
+        for node in range(len(counts) - 1, 0, -1):
+            counts[self.parents[node]] += counts[node]
+        return counts
+
+
+def _mint(lineage: Lineage, taken: set[int]) -> int:
+    """Derive a taxid from the lineage, so that other builds give the taxon the same one."""
+    number = zlib.crc32(";".join(f"{RANKS[rank]}:{name}" for rank, name, _ in lineage).encode())
+    while (taxid := _MINTED_TAXIDS[number % len(_MINTED_TAXIDS)]) in taken:
+        number += 1
+    taken.add(taxid)
+    return taxid
