@@ -1,0 +1,188 @@
+"""Exact Smith-Waterman alignment with affine gaps, on vectors.
+
+The query is laid out in Farrar's stripes: position `p` is lane `p // stripes` of vector
+`p % stripes`, so a vector's cells do not depend on each other. A row is computed as if no gap
+crossed from one lane to the next; a prefix scan then finds the gaps that do, and the next row
+applies them as it reads this one.
+
+A *row* is what a subject residue leaves behind: for each stripe a vector of scores and one of
+scores that end in a gap in the query, then the scan's result, and the best scores so far.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from triptych.core.alphabets import UNKNOWN_RESIDUE
+from triptych.core.jit import Array, helper
+from triptych.function.lanes import (
+    LANES,
+    add,
+    larger,
+    largest,
+    load,
+    repeat,
+    shifter,
+    store,
+    subtract,
+)
+
+# As in BLAST, a gap of n residues costs 11 + n.
+GAP_FIRST, GAP_NEXT = 12, 1
+
+_PADDING_SCORE = -100
+_TRACE_CELLS = 1 << 18  # a traceback keeps about this many cells, and recomputes the others
+
+_up_1, _up_2, _up_4, _up_8, _up_16 = map(shifter, (1, 2, 4, 8, 16))
+
+
+def aligned_empty(size: int, dtype: Any) -> Array:
+    """Allocate an array that starts on a cache line."""
+    memory = np.empty(size + 64, dtype)
+    return memory[-memory.ctypes.data % 64 // memory.itemsize :][:size]
+
+
+@helper
+def count_stripes(length: int) -> int:
+    return (length + LANES - 1) // LANES
+
+
+@helper
+def row_size(stripes: int) -> int:
+    return (2 * stripes + 2) * LANES
+
+
+@helper
+def block_rows(stripes: int, subject_length: int) -> int:
+    """How many rows a traceback keeps at a time."""
+    return max(_TRACE_CELLS // (stripes * LANES), int(subject_length**0.5) + 1)
+
+
+def rows_size(longest_query: int, longest_subject: int) -> int:
+    """Return room enough for the `rows` of any alignment up to these lengths."""
+    size = row_size(count_stripes(longest_query))
+    return 4 * _TRACE_CELLS + size * (2 * int(longest_subject**0.5) + 6)
+
+
+@helper
+def fill_profile(query: Array, bias: Array, matrix: Array, profile: Array) -> None:
+    """Lay out, for each kind of residue, its score against each position of the query."""
+    stripes = count_stripes(len(query))
+    size = stripes * LANES
+    # Each position's residue and bias are first put in stripes, behind the profile.
+    residues, biases = profile[len(matrix) * size :], profile[(len(matrix) + 1) * size :]
+    for lane in range(LANES):
+        for stripe in range(stripes):
+            at, inside = lane * stripes + stripe, lane * stripes + stripe < len(query)
+            residues[stripe * LANES + lane] = query[at] if inside else UNKNOWN_RESIDUE
+            biases[stripe * LANES + lane] = bias[at] if inside else _PADDING_SCORE
+    for residue in range(len(matrix)):
+        scores, substitutions = profile[residue * size :], matrix[residue]
+        for cell in range(size):
+            scores[cell] = substitutions[np.uint16(residues[cell])] + biases[cell]
+
+
+@helper
+def best_score(profile: Array, stripes: int, subject: Array, rows: Array) -> int:
+    rows[: row_size(stripes)] = 0
+    return _sweep(profile, stripes, subject, rows, 0, 0)
+
+
+@helper
+def _sweep(profile: Array, stripes: int, subject: Array, rows: Array, at: int, step: int) -> int:
+    """Go on from the row at `rows[at]`, writing each new one `step` further. Returns the best."""
+    size = stripes * LANES
+    first, further = repeat(rows, GAP_FIRST), repeat(rows, GAP_NEXT)
+    lane_cost = stripes * GAP_NEXT
+    carried, best = load(rows, at + 2 * size), load(rows, at + 2 * size + LANES)
+    for residue in subject:
+        scores = residue * size
+        last = subtract(carried, repeat(rows, lane_cost - GAP_NEXT))
+        diagonal = _up_1(larger(load(rows, at + size - LANES), last))
+        along = repeat(rows, 0)
+        for cell in range(0, size, LANES):
+            above = larger(load(rows, at + cell), carried)
+            down = larger(subtract(load(rows, at + size + cell), further), subtract(above, first))
+            here = larger(add(diagonal, load(profile, scores + cell)), down)
+            store(rows, at + step + cell, larger(here, along))
+            store(rows, at + step + size + cell, down)
+            best = larger(best, here)
+            along = larger(subtract(along, further), subtract(here, first))
+            carried, diagonal = subtract(carried, further), above
+        carried = _up_1(along)
+        carried = larger(carried, subtract(_up_1(carried), repeat(rows, lane_cost)))
+        carried = larger(carried, subtract(_up_2(carried), repeat(rows, 2 * lane_cost)))
+        carried = larger(carried, subtract(_up_4(carried), repeat(rows, 4 * lane_cost)))
+        carried = larger(carried, subtract(_up_8(carried), repeat(rows, 8 * lane_cost)))
+        carried = larger(carried, subtract(_up_16(carried), repeat(rows, 16 * lane_cost)))
+        at += step
+        store(rows, at + 2 * size, carried)
+        store(rows, at + 2 * size + LANES, best)
+    return int(largest(best))
+
+
+@helper
+def trace(
+    profile: Array, query: Array, subject: Array, score: int, rows: Array
+) -> tuple[int, int, int, int]:
+    """Follow the alignment that has the best `score` back from its end.
+
+    Returns its start and end in the query, its number of columns, and its identities. Of equal
+    alignments, that which ends first in the subject is taken.
+    """
+    stripes = count_stripes(len(query))
+    size, block = row_size(stripes), block_rows(stripes, len(subject))
+    saved = (min(block, len(subject)) + 1) * size  # where each block's starting row is kept
+    rows[:size] = 0
+    first = 0
+    while True:
+        _copy_row(rows, 0, saved + first // block * size, size)
+        if _sweep(profile, stripes, subject[first : first + block], rows, 0, size) >= score:
+            break
+        _copy_row(rows, block * size, 0, size)
+        first += block
+
+    # `row` counts the residues of the subject from `first` up to the cell; `at` is in the query.
+    row = at = 0
+    while largest(load(rows, (row + 1) * size - LANES)) < score:
+        row += 1
+    while _score_at(rows, row * size, stripes, at) < score:
+        at += 1
+    end, columns, identities, in_gap = at + 1, 0, 0, False
+    while score > 0:
+        if row == 0:
+            first, row = first - block, block
+            _copy_row(rows, saved + first // block * size, 0, size)
+            _sweep(profile, stripes, subject[first : first + block], rows, 0, size)
+        residue, cell, above = subject[first + row - 1], _cell(stripes, at), (row - 1) * size
+        diagonal = _score_at(rows, above, stripes, at - 1) if at else 0
+        if not in_gap and score == diagonal + profile[residue * stripes * LANES + cell]:
+            identities += residue == query[at] != UNKNOWN_RESIDUE
+            score, row, at, columns = diagonal, row - 1, at - 1, columns + 1
+        elif in_gap or score == rows[row * size + stripes * LANES + cell]:
+            in_gap = _score_at(rows, above, stripes, at) != score + GAP_FIRST
+            score, row, columns = score + (GAP_NEXT if in_gap else GAP_FIRST), row - 1, columns + 1
+        else:
+            score, at, columns = score + GAP_FIRST, at - 1, columns + 1
+            while _score_at(rows, row * size, stripes, at) != score:
+                score, at, columns = score + GAP_NEXT, at - 1, columns + 1
+    return at + 1, end, columns, identities
+
+
+@helper
+def _cell(stripes: int, at: int) -> int:
+    lane = np.uint32(at) // np.uint32(stripes)
+    return int((at - lane * stripes) * LANES + lane)
+
+
+@helper
+def _score_at(rows: Array, row: int, stripes: int, at: int) -> int:
+    cell = _cell(stripes, at)
+    carried = rows[row + 2 * stripes * LANES + cell % LANES] - cell // LANES * GAP_NEXT
+    return int(max(rows[row + cell], carried))
+
+
+@helper
+def _copy_row(rows: Array, source: int, target: int, size: int) -> None:
+    for cell in range(0, size, LANES):
+        store(rows, target + cell, load(rows, source + cell))
