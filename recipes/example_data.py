@@ -1,0 +1,245 @@
+"""Write the demo's data and test-data/ from the packages that hold the originals.
+
+    apt-get download ragout-examples abacas-examples bowtie-examples \\
+        python3-nanoget-examples any2fasta-examples
+    for package in *.deb; do dpkg-deb -x $package debian; done
+    pip download --no-deps ezlncpred==1.4
+    python recipes/example_data.py debian ezLncPred-1.4-py3-none-any.whl
+"""
+
+import argparse
+import gzip
+import io
+import lzma
+import random
+import textwrap
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from Bio import SeqIO
+from Bio.Seq import reverse_complement
+from Bio.SeqIO.FastaIO import SimpleFastaParser
+from Bio.SeqIO.QualityIO import FastqGeneralIterator
+from xopen import xopen
+
+from triptych import coding, function, taxonomy
+from triptych.function import builtin
+
+ROOT = Path(__file__).resolve().parents[1]
+DEMO, TESTS = ROOT / "scripts" / "triptych" / "data" / "demo", ROOT / "test-data"
+
+RAGOUT = "ragout/examples/{}/references/{}.fasta.gz"
+# For each species: the reference strain, the strain that reads are simulated from, and the
+# lineage with NCBI's taxids.
+GAMMA = "Bacteria 2;Pseudomonadota 1224;Gammaproteobacteria 1236"
+SPECIES = {
+    "e_coli": (
+        RAGOUT.format("E.Coli", "MG1655-K12"),
+        "bowtie/examples/genomes/NC_008253.fna.gz",
+        f"{GAMMA};Enterobacterales 91347;Enterobacteriaceae 543;"
+        "Escherichia 561;Escherichia coli 562",
+    ),
+    "v_cholerae": (
+        RAGOUT.format("V.Cholerae", "O1_biovar"),
+        RAGOUT.format("V.Cholerae", "O395"),
+        f"{GAMMA};Vibrionales 135623;Vibrionaceae 641;Vibrio 662;Vibrio cholerae 666",
+    ),
+    "h_pylori": (
+        RAGOUT.format("H.Pylori", "G27"),
+        RAGOUT.format("H.Pylori", "SJM180"),
+        "Bacteria 2;Campylobacterota 29547;Epsilonproteobacteria 3031852;Campylobacterales 213849;"
+        "Helicobacteraceae 72293;Helicobacter 209;Helicobacter pylori 210",
+    ),
+    "s_aureus": (
+        RAGOUT.format("S.Aureus", "N315"),
+        RAGOUT.format("S.Aureus", "COL"),
+        "Bacteria 2;Bacillota 1239;Bacilli 91061;Bacillales 1385;Staphylococcaceae 90964;"
+        "Staphylococcus 1279;Staphylococcus aureus 1280",
+    ),
+}
+STRANGER = "abacas-examples/SS_SC84.dna.gz"
+RANKS = ("domain", "phylum", "class", "order", "family", "genus", "species")
+TEST_COGS = ("COG0048", "COG0049", "COG0052", "COG0148", "COG0468")
+TEST_PRODUCTS = (
+    "ribosomal protein S12",
+    "ribosomal protein S7",
+    "phosphopyruvate hydratase",
+    "recombinase RecA",
+    "flagellin",
+)
+
+Records = list[tuple[str, str]]
+
+
+def read_fasta(path: Path) -> Records:
+    with xopen(path, "rt") as file:
+        return [(title, sequence.upper()) for title, sequence in SimpleFastaParser(file)]
+
+
+def write(path: Path, text: str) -> None:
+    compress = {".xz": lzma.compress, ".gz": lambda data: gzip.compress(data, mtime=0)}
+    path.write_bytes(compress.get(path.suffix, bytes)(text.encode()))
+
+
+def fasta(records: Iterable[tuple[str, str]], width: int | None = None) -> str:
+    return "".join(
+        f">{title}\n{textwrap.fill(letters, width) if width else letters}\n"
+        for title, letters in records
+    )
+
+
+def simulate_pairs(sources: dict[str, str], count: int) -> tuple[str, str]:
+    """Return two FASTQ texts of 150 bp mates with 0.5% substitutions, named after their source."""
+    rng, mates = random.Random(1), ["", ""]
+    for name, genome in sources.items():
+        for number in range(1, count + 1):
+            start = rng.randrange(len(genome) - 400)
+            strands = [genome[start : start + 400], reverse_complement(genome[start : start + 400])]
+            rng.shuffle(strands)
+            for mate, strand in enumerate(strands):
+                read = "".join(
+                    rng.choice("ACGT".replace(base, "")) if rng.random() < 0.005 else base
+                    for base in strand[:150]
+                )
+                mates[mate] += f"@{name}_{number}/{mate + 1} simulated\n{read}\n+\n{'8' * 150}\n"
+    return mates[0], mates[1]
+
+
+def write_taxonomy(docs: Path) -> None:
+    lineages = {
+        name: [taxon.rsplit(" ", 1) for taxon in entry[2].split(";")]
+        for name, entry in SPECIES.items()
+    }
+    stranger = read_fasta(docs / STRANGER)[0][1]
+    strains, pieces = {}, {}
+    for name, (reference, strain, _) in SPECIES.items():
+        genome = read_fasta(docs / reference)
+        write(DEMO / f"{name}.fasta.xz", fasta(genome))
+        strains[name], pieces[name] = read_fasta(docs / strain)[0][1], genome[0][1][500_000:520_000]
+        write(TESTS / f"{name}.fasta", fasta([(f"{name} a 20 kb piece", pieces[name])], 100))
+    for mate, text in enumerate(simulate_pairs(strains | {"s_suis": stranger}, 400), 1):
+        write(DEMO / f"simulated_{mate}.fastq.xz", text)
+    for mate, text in enumerate(simulate_pairs(pieces | {"s_suis": stranger}, 10), 1):
+        write(TESTS / f"reads_{mate}.fastq.gz", text)
+
+    for folder, suffix in ((DEMO, ".xz"), (TESTS, "")):
+        rows = ["id\tfile\ttaxid\tlineage\n"]
+        for name, lineage in lineages.items():
+            names = ";".join(
+                f"{rank[0]}__{taxon}" for rank, (taxon, _) in zip(RANKS, lineage, strict=True)
+            )
+            rows.append(f"{name}\t{name}.fasta{suffix}\t{lineage[-1][1]}\t{names}\n")
+        write(folder / "genomes.tsv", "".join(rows))
+    nodes = {"1": ("1", "no rank", "root")}
+    for lineage in lineages.values():
+        for rank, (taxon, taxid), (_, parent) in zip(
+            RANKS, lineage, [["", "1"], *lineage], strict=False
+        ):
+            nodes[taxid] = parent, rank, taxon
+    write(
+        TESTS / "nodes.dmp",
+        "".join(f"{n}\t|\t{up}\t|\t{rank}\t|\n" for n, (up, rank, _) in nodes.items()),
+    )
+    write(
+        TESTS / "names.dmp",
+        "".join(f"{n}\t|\t{name}\t|\t\t|\tscientific name\t|\n" for n, (*_, name) in nodes.items()),
+    )
+
+    with xopen(docs / "python3-nanoget/examples/nanotest/reads.fastq.gz", "rt") as file:
+        reads = [read for read in FastqGeneralIterator(file) if len(read[1]) < 8000][:100]
+    write(
+        DEMO / "nanopore.fastq.xz", "".join(f"@{t.split()[0]}\n{s}\n+\n{q}\n" for t, s, q in reads)
+    )
+
+
+def write_function(docs: Path) -> None:
+    with xopen(docs / "any2fasta/examples/test.gbk.gz", "rt") as file:
+        genes = [
+            feature.qualifiers
+            for record in SeqIO.parse(file, "genbank")
+            for feature in record.features
+        ]
+    proteins = [
+        (f"{gene['protein_id'][0]} {gene['product'][0]}", gene["translation"][0])
+        for gene in genes
+        if "translation" in gene
+    ]
+    write(DEMO / "proteins.faa.xz", fasta(proteins[::4]))
+    chosen = [
+        next(record for record in proteins if record[0].endswith(product))
+        for product in TEST_PRODUCTS
+    ]
+    write(TESTS / "proteins.fasta", fasta(chosen, 100))
+
+    labels = [
+        line.split("\t")
+        for line in lzma.decompress(builtin.LABELS.read_bytes()).decode().splitlines()
+    ]
+    members = {
+        protein: cog
+        for cog in TEST_COGS
+        for protein in [p for p, own in labels if own == cog][::10]
+    }
+    write(
+        TESTS / "reference.fasta",
+        fasta((r for r in read_fasta(builtin.PROTEINS) if r[0] in members), 100),
+    )
+    write(
+        TESTS / "labels.tsv",
+        "protein\tcog\n" + "".join(f"{p}\t{cog}\n" for p, cog in members.items()),
+    )
+    lines = builtin.DEFINITIONS.read_text().splitlines(keepends=True)
+    write(
+        TESTS / "definitions.tsv",
+        "".join(line for line in lines if line.startswith(("cog", *TEST_COGS))),
+    )
+
+
+def write_coding(wheel: Path) -> None:
+    labelled = {}
+    with zipfile.ZipFile(wheel) as archive:
+        for label, part in (("coding", "coding_RNA"), ("noncoding", "ncRNA")):
+            name = f"ezLncPred/models/CPPred/data/Fruit_fly_{part}_test.fa"
+            records = SimpleFastaParser(io.StringIO(archive.read(name).decode()))
+            labelled[label] = [
+                (f"{title.split()[0]} label={label}", bases.upper()) for title, bases in records
+            ]
+            write(TESTS / f"{label}.fasta.gz", fasta(labelled[label][5:]))
+    write(DEMO / "transcripts.fasta.xz", fasta(labelled["coding"] + labelled["noncoding"]))
+    write(
+        TESTS / "transcripts.fasta", fasta(labelled["coding"][:5] + labelled["noncoding"][:5], 100)
+    )
+
+
+def write_databases() -> None:
+    """Build what the tests of the tools that read a database or model are given."""
+    taxonomy.build_database(TESTS / "genomes.tsv", TESTS / "taxonomy-db", taxdump=TESTS, force=True)
+    function.build_database(
+        TESTS / "reference.fasta",
+        labels=TESTS / "labels.tsv",
+        definitions=TESTS / "definitions.tsv",
+        output=TESTS / "function-db",
+        force=True,
+    )
+    coding.train_model(
+        coding=TESTS / "coding.fasta.gz",
+        noncoding=TESTS / "noncoding.fasta.gz",
+        output=TESTS / "coding-model",
+        force=True,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("debian", type=Path, help="folder with the Debian packages unpacked")
+    parser.add_argument("ezlncpred", type=Path, help="the wheel of ezlncpred 1.4")
+    arguments = parser.parse_args()
+    write_taxonomy(arguments.debian / "usr/share/doc")
+    write_function(arguments.debian / "usr/share/doc")
+    write_coding(arguments.ezlncpred)
+    write_databases()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""Options and messages that the commands share."""
+
+import math
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from triptych.core.progress import log
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+# Whether a file exists or can be read is found on opening it: that is bad data, not bad usage.
+PATH = click.Path(readable=False, path_type=Path)
+
+
+class Number(click.FloatRange):
+    """A range that also refuses `nan`, which no comparison would."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return number
+
+
+def output_options(metavar: str, contents: str) -> Callable[[Command], Command]:
+    """Add `--output`, `--force` and `--threads`."""
+    options = [
+        click.option(
+            "-o",
+            "--output",
+            type=PATH,
+            metavar=metavar,
+            required=True,
+            help=f"Folder for {contents}.",
+        ),
+        click.option("--force", is_flag=True, help="Replace what an earlier run wrote there."),
+        click.option(
+            "--threads",
+            type=click.IntRange(1, 1024),
+            metavar="N",
+            default=_usable_cores,
+            show_default="the usable cores, up to 8",
+            help="Threads to compute with. Results do not depend on it.",
+        ),
+    ]
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+method_option = click.option(
+    "--method", type=click.Choice(["fast"]), default="fast", expose_value=False, help="The method."
+)
+name_option = click.option(
+    "--name", show_default="the folder's name", help="What results will call it."
+)
+
+
+def print_summary(summary: Mapping[str, Any], output: Path) -> None:
+    counts = [f"{count:,} {status}" for status, count in summary["counts"].items() if count]
+    total = f"{summary['records']:,} {summary['unit']}"
+    log.info("%s. Results are in %s", ": ".join([total, ", ".join(counts)]).rstrip(": "), output)
+
+
+def _usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 8)
