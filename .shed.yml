@@ -1,0 +1,80 @@
+owner: triptych
+description: Taxa, functions and coding calls for microbial communities and little-studied species
+long_description: |
+  triptych classifies reads to taxa, annotates proteins with COG functions, and tells coding from
+  non-coding transcripts. It builds on the methods NBC-MP, Woods and PORTRAIT.
+categories: [Metagenomics, Sequence Analysis, Transcriptomics]
+suite:
+  name: suite_triptych
+  description: All the triptych tools
+# Each repository carries the package, and only the data that its tool needs.
+repositories:
+  triptych_taxonomy_build:
+    description: Build a taxonomy database from reference genomes
+    include:
+      - {source: tools/taxonomy_build/taxonomy_build.xml, strip_components: 2}
+      - &macros {source: tools/macros.xml, strip_components: 1}
+      - &package
+        source:
+          - LICENSE
+          - scripts/**/*.py
+          - scripts/**/*.jinja
+          - scripts/triptych/data/README.md
+      - scripts/triptych/data/taxonomy/*
+      - test-data/e_coli.fasta
+      - test-data/v_cholerae.fasta
+      - test-data/h_pylori.fasta
+      - test-data/s_aureus.fasta
+      - test-data/genomes.tsv
+      - test-data/nodes.dmp
+      - test-data/names.dmp
+      - test-data/taxonomy-db
+  triptych_taxonomy_classify:
+    description: Classify reads to taxa, with a confidence
+    include:
+      - {source: tools/taxonomy_classify/taxonomy_classify.xml, strip_components: 2}
+      - *macros
+      - *package
+      - test-data/reads_1.fastq.gz
+      - test-data/reads_2.fastq.gz
+      - test-data/transcripts.fasta
+      - test-data/taxonomy-db
+  triptych_function_build:
+    description: Build a function database from labelled proteins
+    include:
+      - {source: tools/function_build/function_build.xml, strip_components: 2}
+      - *macros
+      - *package
+      - test-data/reference.fasta
+      - test-data/labels.tsv
+      - test-data/definitions.tsv
+      - test-data/function-db
+  triptych_function_annotate:
+    description: Annotate proteins with COG functions
+    include:
+      - {source: tools/function_annotate/function_annotate.xml, strip_components: 2}
+      - *macros
+      - *package
+      - scripts/triptych/data/function/*
+      - test-data/proteins.fasta
+      - test-data/transcripts.fasta
+      - test-data/function-db
+  triptych_coding_train:
+    description: Train a model that tells coding from non-coding transcripts
+    include:
+      - {source: tools/coding_train/coding_train.xml, strip_components: 2}
+      - *macros
+      - *package
+      - test-data/coding.fasta.gz
+      - test-data/noncoding.fasta.gz
+      - test-data/coding-model
+  triptych_coding_predict:
+    description: Tell coding from non-coding transcripts, despite frameshifts
+    include:
+      - {source: tools/coding_predict/coding_predict.xml, strip_components: 2}
+      - *macros
+      - *package
+      - scripts/triptych/data/coding/model/*
+      - test-data/transcripts.fasta
+      - test-data/proteins.fasta
+      - test-data/coding-model
