@@ -1,0 +1,83 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from helpers import DATA, read_json
+from triptych import coding, function, taxonomy
+from triptych.core.database import open_database, write_database
+from triptych.core.errors import InputError
+
+KINDS = {
+    "taxonomy-db": (taxonomy.TaxonomyDatabase, taxonomy.database.FORMAT),
+    "function-db": (function.FunctionDatabase, function.database.FORMAT),
+    "coding-model": (coding.CodingModel, coding.model.FORMAT),
+}
+
+
+@pytest.fixture
+def copy(tmp_path):
+    return shutil.copytree(DATA / "taxonomy-db", tmp_path / "db")
+
+
+def flip_last_byte(path):
+    content = path.read_bytes()
+    path.write_bytes(content[:-1] + bytes([content[-1] ^ 1]))
+
+
+@pytest.mark.parametrize(
+    ("harm", "message"),
+    [
+        (lambda path: path.unlink(), "is missing"),
+        (lambda path: path.write_bytes(b""), "cut off"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-4]), "cut off"),
+        (flip_last_byte, "has changed since it was built"),
+        (lambda path: np.save(path, np.array([print], object)), "damaged"),
+    ],
+)
+def test_a_damaged_file_is_named(copy, harm, message):
+    harm(copy / "buckets.npy")
+    with pytest.raises(InputError, match=f"buckets.npy: .*{message}"):
+        taxonomy.TaxonomyDatabase.open(copy)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"kind": "function"}, "a function database, not a taxonomy one"),
+        ({"format_version": 99}, "needs a newer triptych"),
+        ({"files": 3}, "no valid manifest.json"),
+    ],
+)
+def test_another_kind_or_format_is_refused(copy, change, message):
+    (copy / "manifest.json").write_text(json.dumps(read_json(copy / "manifest.json") | change))
+    with pytest.raises(InputError, match=message):
+        taxonomy.TaxonomyDatabase.open(copy)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "value"),
+    [
+        ("taxonomy-db", "buckets", 2**32 - 1),
+        ("taxonomy-db", "genome_of_half", 4),
+        ("taxonomy-db", "lineages", -1),
+        ("taxonomy-db", "parents", 1000),
+        ("function-db", "offsets", 2**31),
+        ("function-db", "residues", 21),
+        ("function-db", "lengths", 5000),
+        ("function-db", "cog_of_entry", 5),
+        ("coding-model", "amino_acids", 21),
+        ("coding-model", "tuned", np.nan),
+    ],
+)
+def test_values_that_would_lead_a_kernel_astray_are_refused(tmp_path, kind, name, value):
+    opener, format_ = KINDS[kind]
+    good = open_database(DATA / kind, format_)
+    contents = {key: array.copy() for key, array in good.arrays.items()}
+    contents[name].flat[-1] = value
+    write_database(
+        tmp_path, format_, contents | {key: texts.tolist() for key, texts in good.texts.items()}, {}
+    )
+    with pytest.raises(InputError, match=f"damaged: impossible {name}"):
+        opener.open(tmp_path)

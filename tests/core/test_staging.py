@@ -1,0 +1,58 @@
+import pytest
+
+from triptych.core.errors import InputError
+from triptych.core.staging import staged_folder, write_record
+
+
+def write(target, files, *, force=False, error=None):
+    with staged_folder(target, "record.json", files, force=force) as folder:
+        for name, text in files.items():
+            (folder / name).write_text(text)
+        write_record(folder / "record.json", {"files": list(files)})
+        if error:
+            raise error
+
+
+def contents(folder):
+    return {path.name: path.read_text() for path in folder.iterdir() if path.name != "record.json"}
+
+
+@pytest.mark.parametrize("error", [InputError("bad"), KeyboardInterrupt(), OSError(28, "full")])
+def test_a_failure_leaves_nothing_and_harms_nothing(tmp_path, error):
+    with pytest.raises(type(error)):
+        write(tmp_path / "a" / "b", {"x": "1"}, error=error)
+    assert not list(tmp_path.iterdir())
+    write(tmp_path, {"x": "old"})
+    with pytest.raises(type(error)):
+        write(tmp_path, {"x": "new"}, force=True, error=error)
+    assert contents(tmp_path) == {"x": "old"}
+
+
+def test_force_replaces_our_files_only(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    write(tmp_path, {"x": "old", "y": "old"})
+    with pytest.raises(InputError, match="use --force"):
+        write(tmp_path, {"x": "new"})
+    write(tmp_path, {"x": "new"}, force=True)
+    assert contents(tmp_path) == {"notes": "mine", "x": "new"}
+
+
+@pytest.mark.parametrize("name", ["x", "record.json"])
+def test_a_users_file_is_never_replaced(tmp_path, name):
+    (tmp_path / name).write_text('{"files": ["x"]}')
+    with pytest.raises(InputError, match=f"{name}: exists and is not part of an earlier result"):
+        write(tmp_path, {"x": "new"}, force=True)
+
+
+def test_a_record_cannot_point_outside_its_folder(tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "precious").write_text("mine")
+    write_record(tmp_path / "out" / "record.json", {"files": ["../precious"]})
+    write(tmp_path / "out", {"x": "new"}, force=True)
+    assert (tmp_path / "precious").read_text() == "mine"
+
+
+def test_the_folder_has_ordinary_permissions(tmp_path):
+    (tmp_path / "plain").mkdir()
+    write(tmp_path / "out", {})
+    assert (tmp_path / "out").stat().st_mode == (tmp_path / "plain").stat().st_mode

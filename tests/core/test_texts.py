@@ -1,0 +1,19 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from triptych.core.texts import Texts, join_rows
+
+
+@given(st.lists(st.tuples(st.text(), st.integers(0, 10**12), st.booleans())), st.integers(0, 4))
+def test_rows_are_as_python_formats_them(rows, decimals):
+    numbers = np.array([number for _, number, _ in rows])
+    columns = [
+        Texts.of(text for text, _, _ in rows),
+        Texts.of_numbers(numbers / 10**decimals, decimals),
+        Texts.of_numbers(numbers).where(np.array([shown for _, _, shown in rows], bool)),
+    ]
+    assert join_rows(columns).decode() == "".join(
+        f"{text}\t{number / 10**decimals:.{decimals}f}\t{number if shown else ''}\n"
+        for text, number, shown in rows
+    )

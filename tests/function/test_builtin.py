@@ -1,0 +1,47 @@
+import logging
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from helpers import DATA
+from triptych.core.cache import cache_folder
+from triptych.function import builtin
+
+
+@pytest.fixture(autouse=True)
+def small_builtin(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("TRIPTYCH_CACHE_DIR", str(tmp_path / "cache"))
+    for constant, name in (
+        ("PROTEINS", "reference.fasta"),
+        ("LABELS", "labels.tsv"),
+        ("DEFINITIONS", "definitions.tsv"),
+    ):
+        monkeypatch.setattr(builtin, constant, shutil.copy(DATA / name, tmp_path / name))
+    caplog.set_level(logging.INFO, "triptych")
+    cache_folder.cache_clear()
+    yield
+    cache_folder.cache_clear()
+
+
+def test_jobs_that_start_together_index_it_once(caplog):
+    with ThreadPoolExecutor(3) as pool:
+        paths = {database.folder.path for database in pool.map(builtin.open_builtin, [1, 1, 1])}
+    assert len(paths) == caplog.text.count("Indexing") == 1
+
+
+def test_a_damaged_index_is_rebuilt():
+    first = builtin.open_builtin().folder
+    (first.path / "postings.npy").unlink()
+    assert builtin.open_builtin().folder.identity == first.identity
+
+
+def test_new_data_gets_a_new_index():
+    builtin.open_builtin()
+    builtin.DEFINITIONS.write_text(builtin.DEFINITIONS.read_text().replace("Enolase", "Renamed"))
+    assert "Renamed" in builtin.open_builtin().folder.texts["cog_names"].tolist()
+
+
+def test_without_a_writable_cache_the_index_is_temporary(tmp_path):
+    (tmp_path / "cache").write_text("a file, so that not even root can write below it")
+    assert not builtin.open_builtin().folder.path.is_relative_to(tmp_path)

@@ -1,0 +1,216 @@
+"""What every panel's command promises."""
+
+import gzip
+import random
+import resource
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from helpers import DATA, DEMO, PROGRAM, mutate, read_fasta, read_json, read_rows, write_fasta
+from triptych.core import progress, sequences
+
+COMMANDS = {
+    "taxonomy": ["taxonomy", "classify", "--db", DATA / "taxonomy-db"],
+    "function": ["function", "annotate", "--db", DATA / "function-db"],
+    "coding": ["coding", "predict"],
+}
+COLUMNS = {
+    "taxonomy": "id status taxid rank name confidence genome score",
+    "function": "id status cog categories name subject identity query_coverage "
+    "evalue bitscore stage",
+    "coding": "id status probability strand cds_start cds_end frameshifts model",
+}
+every_panel = pytest.mark.parametrize("panel", COMMANDS)
+
+
+def examples(panel):
+    rng = random.Random(1)
+    if panel == "taxonomy":
+        genome = read_fasta(DATA / "e_coli.fasta")["e_coli"]
+        return [
+            mutate(rng, genome[at : at + rng.choice([20, 80, 150, 3000])], 0.1)
+            for at in range(0, 15_000, 50)
+        ]
+    if panel == "function":
+        proteins = list(read_fasta(DATA / "reference.fasta").values())
+        return [
+            mutate(rng, protein, rate, "ADEGKLSV")
+            for protein in proteins
+            for rate in (0.1, 0.4, 0.5, 0.9)
+        ]
+    return list(read_fasta(DEMO / "transcripts.fasta.xz").values())
+
+
+@pytest.fixture
+def rows(run):
+    def compute(panel, records, *options):
+        run(*COMMANDS[panel], write_fasta("in.fa", records), *options, "-o", "out", "--force")
+        return read_rows(f"out/{panel}.tsv")
+
+    return compute
+
+
+@every_panel
+def test_a_row_depends_on_its_record_alone(rows, monkeypatch, panel):
+    records = dict(enumerate(examples(panel)))
+    expected = rows(panel, records, "--threads", 1)
+    assert [row["id"] for row in expected] == list(map(str, records))
+    assert len({row["status"] for row in expected}) > 1
+    for number in (0, 7, 50):
+        assert rows(panel, {number: records[number]}) == [expected[number]]
+    monkeypatch.setattr(sequences, "BLOCK_BYTES", 1500)
+    order = random.Random(1).sample(list(records), len(records))
+    assert rows(panel, {number: records[number] for number in order}, "--threads", 3) == [
+        expected[n] for n in order
+    ]
+
+    summary = read_json("out/summary.json")
+    assert summary["records"] == len(records)
+    assert summary["counts"] == {
+        s: sum(row["status"] == s for row in expected) for s in summary["counts"]
+    }
+
+
+@every_panel
+def test_ids_come_back_unchanged(rows, panel):
+    ids = ["007", "1e5", "NA", "a|b", "x;y=z", '"q', "Größe", "twin", "twin", "r/1"]
+    found = rows(panel, {f"{name}\t{at} more": examples(panel)[0] for at, name in enumerate(ids)})
+    assert [row["id"] for row in found] == ids
+
+
+@every_panel
+def test_an_empty_input_gives_valid_empty_results(run, panel):
+    outcome = run(*COMMANDS[panel], write_fasta("in.fa", []), "-o", "out")
+    assert "warning: the input holds no" in outcome.stderr
+    assert Path(f"out/{panel}.tsv").read_text() == COLUMNS[panel].replace(" ", "\t") + "\n"
+    summary = read_json("out/summary.json")
+    assert summary["records"] == 0
+    assert sorted([*summary["files"], "summary.json"]) == sorted(
+        path.name for path in Path("out").iterdir()
+    )
+    assert "nan" not in Path("out/report.html").read_text()
+
+
+@every_panel
+def test_missing_and_cut_off_inputs(refused, monkeypatch, panel):
+    assert "none.fa: No such file" in refused(*COMMANDS[panel], "none.fa")
+    assert f"{DATA}: Is a directory" in refused(*COMMANDS[panel], DATA)
+    monkeypatch.setattr(sequences, "BLOCK_BYTES", 1500)  # so that rows were written by then
+    Path("cut.gz").write_bytes(
+        gzip.compress(write_fasta("in.fa", examples(panel)).read_bytes())[:-100]
+    )
+    assert "cut.gz: the compressed file is cut off" in refused(*COMMANDS[panel], "cut.gz")
+
+
+@pytest.mark.parametrize("panel", ["taxonomy", "coding"])
+def test_protein_given_as_dna(refused, panel):
+    message = refused(*COMMANDS[panel], DATA / "proteins.fasta")
+    assert "proteins.fasta, line 2: record 'WP_001142358.1' has 'P', not a nucleotide" in message
+
+
+def test_mates_out_of_step(refused):
+    write_fasta("r1", dict.fromkeys("abc", "ACGT"))
+    write_fasta("r2", dict.fromkeys("abd", "ACGT"))
+    assert "r1 and r2: mates are out of step: pair 3 is 'c' and 'd'" in refused(
+        *COMMANDS["taxonomy"], "r1", "r2"
+    )
+
+
+@every_panel
+def test_a_folder_that_is_no_database(refused, panel):
+    command = (
+        *COMMANDS[panel][:2],
+        write_fasta("in.fa", examples(panel)),
+        "--model" if panel == "coding" else "--db",
+    )
+    assert f"{DATA}: not a {panel} database: no valid manifest.json" in refused(*command, DATA)
+    assert "none: not a" in refused(*command, "none")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["--min-confidence", "80"], ["--min-confidence", "nan"], ["--threads", "0"], ["--what"]],
+)
+def test_bad_usage(refused, options):
+    assert options[0] in refused(*COMMANDS["taxonomy"], DATA / "e_coli.fasta", *options, status=2)
+
+
+def test_earlier_results_need_force(run):
+    command = "coding", "predict", DATA / "transcripts.fasta", "-o", "out"
+    run(*command)
+    assert "out: holds earlier results; use --force" in run(*command, status=1).stderr
+
+
+def test_names_stay_text_in_the_report(run):
+    Path("g.tsv").write_text(f"id\tfile\tlineage\ne\t{DATA / 'e_coli.fasta'}\td__B;s__<i>x\n")
+    run("taxonomy", "build", "g.tsv", "-o", "db", "--name", "<script>")
+    Path("<b>.fa").symlink_to(DATA / "e_coli.fasta")
+    run("taxonomy", "classify", "<b>.fa", "--db", "db", "-o", "out")
+    page = Path("out/report.html").read_text()
+    for name in ("i", "script", "b"):
+        assert f"&lt;{name}&gt;" in page
+        assert f"<{name}>" not in page
+
+
+def test_progress_lines(run, monkeypatch):
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", 0)
+    assert (
+        "coding: 10 transcripts (100%)\n"
+        in run("coding", "predict", DATA / "transcripts.fasta", "-o", "out").stderr
+    )
+
+
+def test_progress_bar(run, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    assert "━" in run("coding", "predict", DATA / "transcripts.fasta", "-o", "out").stderr
+
+
+def test_compressed_standard_input(rows):
+    expected = rows("coding", examples("coding"))
+    command = [*PROGRAM, "coding", "predict", "-", "-o", "piped"]
+    subprocess.run(command, input=gzip.compress(Path("in.fa").read_bytes()), check=True)
+    assert read_rows("piped/coding.tsv") == expected
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_leaves_nothing(tmp_path, number):
+    def listen_for_interrupts():  # a shell starts its background jobs deaf to them
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    command = [*PROGRAM, "coding", "predict", "-", "-o", tmp_path / "out"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, preexec_fn=listen_for_interrupts
+    ) as child:
+        while not list(tmp_path.glob(".*/coding.tsv")):  # writing fails if the child has died
+            child.stdin.write((DATA / "transcripts.fasta").read_bytes())
+            child.stdin.flush()
+        child.send_signal(number)
+    assert child.returncode == 130
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_failed_write_names_the_output(rows):
+    rows("coding", ["ACGT"] * 100_000)
+    done = subprocess.run(
+        [*PROGRAM, "coding", "predict", "in.fa", "-o", "full"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6)),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, done.stderr) == (1, "triptych: error: full: File too large\n")
+    assert sorted(path.name for path in Path().iterdir()) == ["in.fa", "out"]
+
+
+def test_demo(run):
+    outcome = run("demo", "-o", "my demo")
+    assert (
+        "$ triptych coding predict 'my demo/input/transcripts.fasta.xz' -o 'my demo/coding'"
+        in outcome.stdout
+    )
+    assert "Escherichia coli (species)" in outcome.stdout
+    assert read_json("my demo/function/summary.json")["counts"]["annotated"] > 440
+    assert "use --force" in run("demo", "-o", "my demo", status=1).stderr
