@@ -32,7 +32,7 @@ def check(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """pytest."""
     install(session, "test")
-    session.run("pytest", *session.posargs)
+    session.run("pytest", "-n", "2", *session.posargs)
 
 
 @nox.session
@@ -40,7 +40,16 @@ def bounds(session: nox.Session) -> None:
     """pytest again, with the kernels compiled to check every index."""
     install(session, "test")
     cache = str(session.cache_dir / "bounds")
-    session.run("pytest", "-q", env={"NUMBA_BOUNDSCHECK": "1", "TRIPTYCH_CACHE_DIR": cache})
+    session.run(
+        "pytest", "-q", "-n", "2", env={"NUMBA_BOUNDSCHECK": "1", "TRIPTYCH_CACHE_DIR": cache}
+    )
+
+
+@nox.session
+def neighbours(session: nox.Session) -> None:
+    """Feed our results to the real taxpasta and MultiQC."""
+    install(session, "test", "neighbours")
+    session.run("pytest", "tests/neighbours.py")
 
 
 @nox.session(venv_backend="venv", reuse_venv=False)

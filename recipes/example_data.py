@@ -10,6 +10,7 @@
 import argparse
 import gzip
 import io
+import json
 import lzma
 import random
 import textwrap
@@ -153,6 +154,34 @@ def write_taxonomy(docs: Path) -> None:
     )
 
 
+def write_datasets_package() -> None:
+    """Lay out two of the test genomes as NCBI Datasets would, under made-up accessions."""
+    assemblies = {
+        "GCF_000000001.1": ("e_coli", 562, "GCA_000000001.1"),
+        "GCA_000000001.1": ("e_coli", 562, "GCF_000000001.1"),
+        "GCA_000000002.1": ("v_cholerae", 666, ""),
+    }
+    report, files = "assembly_data_report.jsonl", {}
+    catalogue = [{"files": [{"filePath": report, "fileType": "DATA_REPORT"}]}]
+    for accession, (name, taxid, pair) in assemblies.items():
+        path = f"{accession}/{accession}_genomic.fna"
+        catalogue.append(
+            {
+                "accession": accession,
+                "files": [{"filePath": path, "fileType": "GENOMIC_NUCLEOTIDE_FASTA"}],
+            }
+        )
+        entry = {"accession": accession, "organism": {"taxId": taxid}, "pairedAccession": pair}
+        files[report] = files.get(report, "") + json.dumps(entry) + "\n"
+        files[path] = (TESTS / f"{name}.fasta").read_text()
+    files["dataset_catalog.json"] = json.dumps({"assemblies": catalogue})
+    with zipfile.ZipFile(TESTS / "ncbi_dataset.zip", "w") as archive:
+        for path, text in files.items():
+            archive.writestr(
+                zipfile.ZipInfo(f"ncbi_dataset/data/{path}"), text, zipfile.ZIP_DEFLATED
+            )
+
+
 def write_function(docs: Path) -> None:
     with xopen(docs / "any2fasta/examples/test.gbk.gz", "rt") as file:
         genes = [
@@ -215,6 +244,23 @@ def write_coding(wheel: Path) -> None:
 def write_databases() -> None:
     """Build what the tests of the tools that read a database or model are given."""
     taxonomy.build_database(TESTS / "genomes.tsv", TESTS / "taxonomy-db", taxdump=TESTS, force=True)
+    taxonomy.build_database(
+        TESTS / "genomes.tsv",
+        TESTS / "taxonomy-nbc-db",
+        taxdump=TESTS,
+        method="nbc-mp",
+        k=8,
+        force=True,
+    )
+    reads = TESTS / "reads_1.fastq.gz"
+    taxonomy.classify_reads(
+        reads, database=TESTS / "taxonomy-db", output=TESTS / "taxonomy-result", force=True
+    )
+    taxids = {name: entry[2].split()[-1] for name, entry in SPECIES.items()} | {"s_suis": 0}
+    rows = (
+        f"{name}_{number}\t{taxid}\n" for name, taxid in taxids.items() for number in range(1, 11)
+    )
+    write(TESTS / "truth.tsv", "id\ttaxid\n" + "".join(rows))
     function.build_database(
         TESTS / "reference.fasta",
         labels=TESTS / "labels.tsv",
@@ -236,6 +282,7 @@ def main() -> None:
     parser.add_argument("ezlncpred", type=Path, help="the wheel of ezlncpred 1.4")
     arguments = parser.parse_args()
     write_taxonomy(arguments.debian / "usr/share/doc")
+    write_datasets_package()
     write_function(arguments.debian / "usr/share/doc")
     write_coding(arguments.ezlncpred)
     write_databases()

@@ -10,6 +10,7 @@ relatives, so more are made by mutating them.
 
 import argparse
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,11 +22,16 @@ from triptych.core.batches import Batch
 from triptych.core.jit import Array
 from triptych.core.simulate import add_errors
 from triptych.core.tables import read_table
-from triptych.taxonomy.build import NETWORK_FILE, read_genome
-from triptych.taxonomy.confidence import HIDDEN_UNITS, LONGEST_TRAINED_READ, describe
+from triptych.taxonomy.fast.confidence import (
+    HIDDEN_UNITS,
+    LONGEST_TRAINED_READ,
+    NETWORK_FILE,
+    describe,
+)
+from triptych.taxonomy.fast.index import build_index
+from triptych.taxonomy.fast.search import Space, search
 from triptych.taxonomy.genomes import read_genomes
-from triptych.taxonomy.index import build_index
-from triptych.taxonomy.search import search
+from triptych.taxonomy.references import Reference, read_genome
 from triptych.taxonomy.tree import RANKS, Tree
 
 EUKARYOTES = (
@@ -33,25 +39,47 @@ EUKARYOTES = (
     "arabidopsis_thaliana",
     "caenorhabditis_elegans",
     "trypanosoma_brucei",
+    "eukaryotes_rfam",
 )
-DATABASE_SIZES = [1] * 24 + [2, 3, 5, 8] * 4 + [12, 18] * 4 + [24, 26, 28, 30] * 6
-READS_PER_DATABASE = 30_000
+DATABASE_SIZES = [1] * 24 + [2, 3, 5, 8] * 4 + [12, 18] * 4 + [24, 26, 28, 30] * 5
+READS_PER_DATABASE = 70_000
+SHORT_LENGTHS = (
+    36,
+    50,
+    50,
+    75,
+    75,
+    100,
+    100,
+    100,
+    125,
+    150,
+    150,
+    150,
+    150,
+    150,
+    200,
+    250,
+    250,
+    300,
+)
+SHORT_ERROR_RATES = (0.002, 0.005, 0.01, 0.01, 0.02, 0.03)
 
 # What we expect of a sample: the share of its reads by the source's closest relation to any genome
 # in the database. Where a database has no source of some relation, the share goes to the last two.
 # Eukaryotes weigh much, or a chance match would be called Bacteria on the odds alone.
 PRIOR = {
-    "itself": 0.17,
-    "strain": 0.11,
-    "close species": 0.035,
-    "species": 0.16,
-    "genus": 0.035,
-    "distant": 0.24,
-    "eukaryote": 0.25,
+    "itself": 0.34,
+    "strain": 0.09,
+    "close species": 0.07,
+    "species": 0.15,
+    "genus": 0.02,
+    "distant": 0.15,
+    "eukaryote": 0.18,
 }
 STRAIN_DIVERGENCE = (0.003, 0.035)
-# Species are commonly parted at 5% divergence, and few pairs of genomes lie just beyond it.
-CLOSE_SPECIES_DIVERGENCE = (0.07, 0.16)
+# Species are commonly parted at 5% divergence.
+CLOSE_SPECIES_DIVERGENCE = (0.05, 0.16)
 
 
 class Source(NamedTuple):
@@ -85,28 +113,33 @@ def make_relative(
     return Source(mutate(sources[parent].bases, rng.uniform(low, high), rng), lineage, parent)
 
 
-def simulate_read(genome: Array, rng: np.random.Generator) -> Array:
-    def fragment(shortest: int, longest: int) -> Array:
-        length = int(np.exp(rng.uniform(np.log(shortest), np.log(longest))))
-        start = rng.integers(len(genome) - length)
-        return genome[start : start + length]
+def simulate_read(genome: Array, foreign: Array, rng: np.random.Generator) -> Array:
+    """Make a short read, a pair, a contig or a noisy long read."""
 
-    kind = rng.choice(["short", "pair", "contig", "noisy"], p=[0.6, 0.2, 0.1, 0.1])
-    if kind == "contig":
-        return add_errors(fragment(300, LONGEST_TRAINED_READ), 0.001, 0.001, rng)
-    if kind == "noisy":
-        rate = rng.uniform(0.01, 0.18)
-        return add_errors(fragment(300, LONGEST_TRAINED_READ), 0.4 * rate, 0.6 * rate, rng)
-    rate = rng.choice([0.002, 0.005, 0.01, 0.02, 0.03])
-    length = rng.choice(
-        [36, 50, 75, 100, 125, 150, 200, 250, 300], p=np.array([1, 2, 2, 3, 2, 5, 1, 2, 1]) / 19
-    )
-    length -= rng.integers(length // 5) * (rng.random() < 0.3)
-    insert = fragment(length, length) if kind == "short" else fragment(length + 1, length + 400)
-    if kind == "pair":
-        mate = reverse_complement(insert)[:length]
-        insert = np.concatenate([insert[:length], np.uint8([UNKNOWN_BASE]), mate])
-    return add_errors(insert, rate, 0, rng)
+    def fragment(source: Array, length: int) -> Array:
+        start = rng.integers(len(source) - length)
+        return source[start : start + length]
+
+    def pick(values: Sequence[float]) -> float:
+        return values[rng.integers(len(values))]
+
+    kind = rng.random()
+    if kind < 0.2:
+        length = int(300 * (LONGEST_TRAINED_READ / 300) ** rng.random())
+        read = fragment(genome, length)
+        if kind < 0.1:
+            return add_errors(read, 0.001, 0.001, rng)
+        if rng.random() < 0.15:  # a stretch that is adapter, or too poorly read to match
+            spoilt = rng.integers(int(0.8 * length))
+            read = np.concatenate([read[spoilt:], fragment(foreign, spoilt)])
+        rate, share_of_indels = rng.uniform(0.01, 0.22), pick((0, 0.4, 0.6, 0.7))
+        return add_errors(read, (1 - share_of_indels) * rate, share_of_indels * rate, rng)
+    length = int(pick(SHORT_LENGTHS) * (rng.uniform(0.8, 1) if rng.random() < 0.3 else 1))
+    read = fragment(genome, length + rng.integers(400) * (kind < 0.4))
+    if kind < 0.4:
+        mate = reverse_complement(read)[:length]
+        read = np.concatenate([read[:length], np.uint8([UNKNOWN_BASE]), mate])
+    return add_errors(read, pick(SHORT_ERROR_RATES), 0, rng)
 
 
 def shared_rank(lineage: Array, others: Array) -> Array:
@@ -131,8 +164,8 @@ def relation(number: int, sources: list[Source], chosen: list[int], lineages: Ar
 
 def sample_database(
     references: list[Source], eukaryotes: list[Source], size: int, rng: np.random.Generator
-) -> tuple[Array, Array]:
-    """Build one database, and return the features and outcomes of the reads that hit it."""
+) -> tuple[Array, Array, Array]:
+    """Build one database. Return the features, outcome and relation of each read that hits it."""
     chosen = rng.choice(len(references), size, replace=False).tolist()
     sources = references + eukaryotes
     for parent in rng.choice(chosen, min(size, 4), replace=False).tolist():
@@ -141,26 +174,37 @@ def sample_database(
             sources.append(make_relative(sources, parent, True, rng))
             chosen.append(len(sources) - 1)
     lineages = np.array([sources[number].lineage for number in chosen], np.int32)
-    index = build_index([sources[number].bases for number in chosen], threads=1)
+    tree = Tree(*[np.empty(0)] * 3, [], lineages)
+    genomes = [sources[number].bases for number in chosen]
+    index = build_index(
+        [
+            Reference(number, species, len(bases), lambda start, end, bases=bases: bases[start:end])
+            for number, (species, bases) in enumerate(zip(tree.species, genomes, strict=True))
+        ],
+        threads=1,
+    )
 
     relations = np.array(
         [relation(number, sources, chosen, lineages) for number in range(len(sources))]
     )
     prior = {name: share for name, share in PRIOR.items() if name in relations}
     unclaimed = 1 - sum(prior.values())
-    for name in ("distant", "eukaryote"):
+    for name in ("distant" if "distant" in prior else "eukaryote", "eukaryote"):
         prior[name] += unclaimed / 2
     shares = np.zeros(len(sources))
     for name, share in prior.items():
         shares[relations == name] = share / (relations == name).sum()
     origins = rng.choice(len(sources), int(READS_PER_DATABASE * (size / 30) ** 0.4), p=shares)
-    reads = Batch.of([simulate_read(sources[origin].bases, rng) for origin in origins])
+    noise = rng.integers(4, size=10**6, dtype=np.uint8)
+    reads = Batch.of([simulate_read(sources[origin].bases, noise, rng) for origin in origins])
 
-    evidence = search(reads, index, lineages)
-    features = describe(evidence, sum(len(sources[number].bases) for number in chosen)).T
+    evidence = search(
+        reads, index, tree.species, tree.clades, Space(len(index.genome_of_half), len(chosen))
+    )
+    features = describe(evidence, sum(map(len, genomes)))[0].T
     truth = np.array([source.lineage for source in sources])[origins]
-    has_hit = evidence.genome >= 0
-    return features[has_hit], shared_rank(truth, lineages[evidence.genome])[has_hit]
+    outcomes, has_hit = shared_rank(truth, lineages[evidence.genome]), evidence.genome >= 0
+    return features[has_hit], outcomes[has_hit], relations[origins][has_hit]
 
 
 def fit(features: Array, outcomes: Array) -> dict[str, Array]:
@@ -207,9 +251,12 @@ def main() -> None:
     parser.add_argument("transcripts", type=Path, help="folder with the eukaryotes' transcripts")
     arguments = parser.parse_args()
     references, eukaryotes = read_sources(arguments.taxonomy, arguments.transcripts)
-    rng = np.random.default_rng(1)
-    samples = [sample_database(references, eukaryotes, size, rng) for size in DATABASE_SIZES]
-    network = fit(*map(np.concatenate, zip(*samples, strict=True)))
+    samples = [
+        sample_database(references, eukaryotes, size, np.random.default_rng(seed))
+        for seed, size in enumerate(DATABASE_SIZES)
+    ]
+    features, outcomes, _ = map(np.concatenate, zip(*samples, strict=True))
+    network = fit(features, outcomes)
     rounded = {part: weights.astype(float).round(6).tolist() for part, weights in network.items()}
     NETWORK_FILE.write_text(json.dumps(rounded) + "\n")
 

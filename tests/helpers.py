@@ -8,7 +8,9 @@ import numpy as np
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 from xopen import xopen
 
+from triptych.core.alphabets import DNA
 from triptych.core.batches import Batch
+from triptych.taxonomy.references import Reference
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "test-data"
@@ -22,6 +24,16 @@ def encode(letters, alphabet):
 
 def batch_of(sequences, alphabet):
     return Batch.of([encode(sequence, alphabet) for sequence in sequences])
+
+
+def references_of(genomes, species=None):
+    codes = [encode(genome, DNA) for genome in genomes]
+    return [
+        Reference(
+            number, species[number] if species else number, len(own), lambda a, b, own=own: own[a:b]
+        )
+        for number, own in enumerate(codes)
+    ]
 
 
 def random_letters(rng, length, letters="ACGT"):

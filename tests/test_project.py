@@ -27,7 +27,7 @@ def test_galaxy_asks_for_the_pinned_versions():
 
 def test_no_panel_imports_another_and_the_core_imports_none():
     for package, allowed in MAY_IMPORT.items():
-        files = (ROOT / "scripts" / "triptych" / package).glob("*.py")
+        files = (ROOT / "scripts" / "triptych" / package).rglob("*.py")
         nodes = [node for file in files for node in ast.walk(ast.parse(file.read_text()))]
         modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
         assert {

@@ -27,6 +27,7 @@ mkdir '$folder' && ln -s '$dataset' '$named($folder, $dataset)' &&
             <requirement type="package" version="0.68.0">numba</requirement>
             <requirement type="package" version="2.4.6">numpy</requirement>
             <requirement type="package" version="4.13.0">platformdirs</requirement>
+            <requirement type="package" version="1.9.0">pooch</requirement>
             <requirement type="package" version="15.0.0">rich</requirement>
             <requirement type="package" version="1.17.1">scipy</requirement>
             <requirement type="package" version="2.1.0">xopen</requirement>
@@ -73,8 +74,14 @@ mkdir '$folder' && ln -s '$dataset' '$named($folder, $dataset)' &&
             </when>
         </conditional>
     </xml>
+    <xml name="taxdump_inputs">
+        <param name="nodes" type="data" format="@TABLE@" label="nodes.dmp from NCBI's taxdump"/>
+        <param name="names" type="data" format="@TABLE@" label="names.dmp"/>
+        <param name="merged" type="data" format="@TABLE@" optional="true" label="merged.dmp" help="Needed only for taxids that NCBI has since merged"/>
+    </xml>
     <xml name="extras_input">
         <param name="extras" type="select" multiple="true" optional="true" display="checkboxes" label="Further outputs">
+            <yield/>
             <option value="report">Report (HTML)</option>
             <option value="summary">Counts, options and versions (JSON)</option>
         </param>

@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -37,9 +38,9 @@ def flip_last_byte(path):
     ],
 )
 def test_a_damaged_file_is_named(copy, harm, message):
-    harm(copy / "buckets.npy")
-    with pytest.raises(InputError, match=f"buckets.npy: .*{message}"):
-        taxonomy.TaxonomyDatabase.open(copy)
+    harm(copy / "buckets.0.npy")
+    with pytest.raises(InputError, match=f"buckets.0.npy: .*{message}"):
+        taxonomy.TaxonomyDatabase.open(copy).verify()
 
 
 @pytest.mark.parametrize(
@@ -59,8 +60,7 @@ def test_another_kind_or_format_is_refused(copy, change, message):
 @pytest.mark.parametrize(
     ("kind", "name", "value"),
     [
-        ("taxonomy-db", "buckets", 2**32 - 1),
-        ("taxonomy-db", "genome_of_half", 4),
+        ("taxonomy-db", "shard_count", 0),
         ("taxonomy-db", "lineages", -1),
         ("taxonomy-db", "parents", 1000),
         ("function-db", "offsets", 2**31),
@@ -81,3 +81,17 @@ def test_values_that_would_lead_a_kernel_astray_are_refused(tmp_path, kind, name
     )
     with pytest.raises(InputError, match=f"damaged: impossible {name}"):
         opener.open(tmp_path)
+
+
+@pytest.mark.parametrize("method", [["--method", "fast"], ["--method", "nbc", "-k", 8]])
+def test_any_postings_are_searched_within_bounds(run, method):
+    """Postings are too many to check on opening. `nox -s bounds` would catch a stray index."""
+    run("taxonomy", "build", DATA / "genomes.tsv", *method, "-o", "good")
+    good = taxonomy.TaxonomyDatabase.open(Path("good")).folder
+    shard = dict(good.open_shard(0).arrays)
+    for name in {"buckets", "overflow", "postings"} & shard.keys():
+        shard[name] = np.random.default_rng(1).integers(2**32, size=shard[name].shape, dtype="u4")
+    contents = good.arrays | {name: texts.tolist() for name, texts in good.texts.items()}
+    write_database(Path(), good.format, contents, {}, [lambda: list(shard.values())])
+    run("taxonomy", "classify", DATA / "e_coli.fasta", "--db", ".", "-o", "out")
+    assert read_json("out/summary.json")["records"] == 1

@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 from triptych.core.texts import Texts, join_rows
 
 
-@given(st.lists(st.tuples(st.text(), st.integers(0, 10**12), st.booleans())), st.integers(0, 4))
+@given(
+    st.lists(st.tuples(st.text(), st.integers(-(10**12), 10**12), st.booleans())), st.integers(0, 4)
+)
 def test_rows_are_as_python_formats_them(rows, decimals):
     numbers = np.array([number for _, number, _ in rows])
     columns = [

@@ -5,7 +5,7 @@ import pytest
 
 from helpers import DATA, read_json, write_fasta
 from triptych.core.errors import InputError
-from triptych.taxonomy import TaxonomyDatabase, build, build_database
+from triptych.taxonomy import TaxonomyDatabase, build_database
 from triptych.taxonomy.genomes import read_genomes
 from triptych.taxonomy.tree import RANKS
 
@@ -32,7 +32,7 @@ def test_a_build_is_the_same_on_any_number_of_threads(run):
         )
     manifest = read_json("db1/manifest.json")
     assert manifest["checksum"] == read_json("db3/manifest.json")["checksum"]
-    assert manifest["included"][0] == {
+    assert manifest["included"][2] == {
         "id": "e_coli",
         "file": "e_coli.fasta",
         "taxon": "Escherichia coli",
@@ -104,13 +104,6 @@ def test_taxids_need_a_taxdump_that_knows_them(refused):
     path = table(f"a\t{E_COLI}\t12345", header="id\tfile\ttaxid")
     assert "'taxid' and --taxdump" in refused("taxonomy", "build", path)
     assert "line 2: taxid 12345 is not in" in refused("taxonomy", "build", path, "--taxdump", DATA)
-
-
-def test_too_many_bases_are_refused(refused, monkeypatch):
-    monkeypatch.setattr(build, "MAX_BASES", 30_000)
-    assert "first 2 genomes already pass the limit" in refused(
-        "taxonomy", "build", DATA / "genomes.tsv"
-    )
 
 
 def test_named_files_are_matched_and_no_path_is_followed(run):

@@ -90,7 +90,7 @@ def test_a_whole_genome_is_one_record(classify):
 def test_stricter_thresholds_only_move_calls_up(classify):
     height = ["species", "genus", "family", "order", "class", "phylum", "domain", ""].index
     earlier = None
-    for genus, species in [(0, 0), (0.8, 0.5), (0.8, 0.95), (0.99, 0.95), (1, 1)]:
+    for genus, species in [(0, 0), (0.8, 0.5), (0.8, 0.95), (0.999, 0.95), (1, 1)]:
         rows = classify(PAIRS[0], "--min-confidence", genus, "--min-species-confidence", species)
         for row in rows:
             assert float(row["confidence"] or 1) >= (species if row["rank"] == "species" else genus)

@@ -15,6 +15,7 @@ import click
 
 from triptych import __version__
 from triptych.cli.coding import coding
+from triptych.cli.db import db
 from triptych.cli.demo import demo
 from triptych.cli.function import function
 from triptych.cli.taxonomy import taxonomy
@@ -25,7 +26,7 @@ BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
 
 @click.group(
-    commands=[demo, taxonomy, function, coding],
+    commands=[demo, taxonomy, function, coding, db],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(__version__, prog_name="triptych", message="%(prog)s %(version)s")

@@ -28,9 +28,18 @@ class Number(click.FloatRange):
         return number
 
 
+def combine(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
 def output_options(metavar: str, contents: str) -> Callable[[Command], Command]:
     """Add `--output`, `--force` and `--threads`."""
-    options = [
+    return combine(
         click.option(
             "-o",
             "--output",
@@ -48,14 +57,7 @@ def output_options(metavar: str, contents: str) -> Callable[[Command], Command]:
             show_default="the usable cores, up to 8",
             help="Threads to compute with. Results do not depend on it.",
         ),
-    ]
-
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
+    )
 
 
 method_option = click.option(

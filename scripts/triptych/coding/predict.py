@@ -94,7 +94,7 @@ def _rows(predictor: Predictor, batch: Batch) -> Rows:
         Texts.of_numbers(cds.start + 1).where(coding),
         Texts.of_numbers(cds.end).where(coding),
         Texts.of_numbers(cds.frameshifts).where(coding),
-        Texts.of(["mixed-both"]).take(np.zeros(len(batch), np.int64)).where(is_read),
+        Texts.constant("mixed-both", len(batch)).where(is_read),
     ]
     tenths = np.minimum(probability[is_read] * 10 + 1e-9, 9).astype(np.int64)
-    return Rows(status, cells, tenths)
+    return Rows(batch, status, cells, tenths)

@@ -14,22 +14,31 @@ from triptych.core.texts import Texts
 class Batch:
     """Record `i` is named `ids[i]` and holds `codes[offsets[i]:offsets[i + 1]]`.
 
-    `titles` are the whole header lines. `share_read` is how much of the file had been read when
-    the batch was made, if that is known.
+    `titles` are the whole header lines, and `originals` the records as the file had them.
+    `share_read` is how much of the file had been read when the batch was made, if that is known.
+    A batch of joined pairs has the two that it was made from as its `mates`.
     """
 
     ids: Texts
     titles: Texts
+    originals: Texts
     codes: Array
     offsets: Array
     share_read: float | None = None
+    mates: tuple["Batch", ...] = ()
 
     @classmethod
     def of(cls, sequences: Sequence[Array]) -> Self:
         """Pack encoded sequences, giving them empty names."""
         offsets = np.cumsum([0, *map(len, sequences)])
-        nameless = Texts.of([""]).take(np.zeros(len(sequences), np.int64))
-        return cls(nameless, nameless, np.concatenate([np.empty(0, np.uint8), *sequences]), offsets)
+        nameless = Texts.constant("", len(sequences))
+        return cls(
+            nameless,
+            nameless,
+            nameless,
+            np.concatenate([np.empty(0, np.uint8), *sequences]),
+            offsets,
+        )
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -42,6 +51,11 @@ class Batch:
     def lengths(self) -> Array:
         return np.diff(self.offsets)
 
+    @property
+    def reads(self) -> tuple["Batch", ...]:
+        """The batches of the files that the records came from: the mates, or this one."""
+        return self.mates or (self,)
+
     def count(self, code: int) -> Array:
         """Count a rare code in each record."""
         return np.diff(np.flatnonzero(self.codes == code).searchsorted(self.offsets))
@@ -51,6 +65,7 @@ class Batch:
         return type(self)(
             self.ids.take(records),
             self.titles.take(records),
+            self.originals.take(records),
             self.codes[offsets[0] : offsets[-1]],
             offsets - offsets[0],
             self.share_read,

@@ -1,10 +1,10 @@
 """The folder that holds a database or model: `manifest.json` and memory-mapped arrays."""
 
-import contextlib
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,27 +19,31 @@ from triptych.core.texts import Texts
 MANIFEST = "manifest.json"
 
 
+Layout = tuple[str, tuple[int | None, ...]]  # a dtype, and a shape with None for a free dimension
+Contents = Mapping[str, Array | list[str]]
+
+
 @dataclass(frozen=True)
 class Format:
     """What a kind of database holds.
 
-    `arrays` gives each array's dtype and shape, with None for a free dimension. `texts` are
-    columns of text, stored as bytes with a line feed after each string.
+    `texts` are columns of text, stored as bytes with a line feed after each string.
+    `shard_arrays` exist once for each shard, and are opened only when they are asked for.
     """
 
     kind: str
     method: str
     version: int
-    arrays: Mapping[str, tuple[str, tuple[int | None, ...]]]
+    arrays: Mapping[str, Layout]
     texts: tuple[str, ...] = ()
+    shard_arrays: Mapping[str, Layout] = field(default_factory=dict)
 
     @property
-    def layouts(self) -> dict[str, tuple[str, tuple[int | None, ...]]]:
+    def layouts(self) -> dict[str, Layout]:
         return {**self.arrays, **dict.fromkeys(self.texts, ("u1", (None,)))}
 
-    @property
-    def files(self) -> list[str]:
-        return [f"{name}.npy" for name in self.layouts]
+    def shard_layouts(self, shard: int) -> dict[str, Layout]:
+        return {f"{name}.{shard}": layout for name, layout in self.shard_arrays.items()}
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,7 @@ class Database:
     """An open database. Its arrays are read-only and have the types that its format states."""
 
     path: Path
+    format: Format
     manifest: Mapping[str, Any]
     arrays: Mapping[str, Array]
     texts: Mapping[str, Texts]
@@ -55,6 +60,13 @@ class Database:
     def identity(self) -> dict[str, str]:
         """What a result says about the database that it came from."""
         return {key: str(self.manifest.get(key, "")) for key in ("name", "method", "checksum")}
+
+    def open_shard(self, shard: int) -> "Database":
+        """Map a shard's arrays. Checking them reads them in order, which is the fast way in."""
+        arrays = _load_arrays(self.path, self.format.shard_layouts(shard), self.manifest)
+        return replace(
+            self, arrays=dict(zip(self.format.shard_arrays, arrays.values(), strict=True))
+        )
 
     def require(self, condition: bool | np.bool, subject: str) -> None:
         """Check an invariant that kernels rely on, since they check no bounds."""
@@ -75,35 +87,27 @@ class Database:
         self.require(indices.size > 0 and indices.min() >= 0 and indices.max() < end, name)
 
 
-@contextlib.contextmanager
-def staged_database(target: Path, format_: Format, *, force: bool) -> Iterator[Path]:
+def staged_database(target: Path, format_: Format, *, force: bool) -> AbstractContextManager[Path]:
     """Give a folder for `write_database`, which becomes `target` on success."""
-    with staged_folder(target, MANIFEST, format_.files, force=force) as folder:
-        yield folder
+    files = [f"{name}.npy" for name in format_.layouts | format_.shard_layouts(0)]
+    return staged_folder(target, MANIFEST, files, force=force)
 
 
 def write_database(
     folder: Path,
     format_: Format,
-    contents: Mapping[str, Array | list[str]],
+    contents: Contents,
     description: Mapping[str, Any],
+    shards: Sequence[Callable[[], Sequence[Array]]] = (),
 ) -> dict[str, Any]:
     """Write the arrays and the manifest, and return the manifest.
 
-    `description` holds the `name`, the sources, and what went in and what was left out.
+    `description` holds the `name`, the sources, and what went in and what was left out. Each of
+    `shards` builds that shard's arrays, so that only one is in memory at a time.
     """
-    files = {}
-    for name, (dtype, _) in format_.layouts.items():
-        content = contents[name]
-        if isinstance(content, list):
-            content = Texts.of(f"{string}\n" for string in content).data
-        array = np.ascontiguousarray(content, dtype)
-        with (folder / f"{name}.npy").open("wb") as file:
-            np.lib.format.write_array_header_1_0(
-                file, np.lib.format.header_data_from_array_1_0(array)
-            )
-            file.write(array.data)  # unlike np.save, this names a full disk as the cause
-        files[f"{name}.npy"] = _fingerprint(array)
+    files = _save_arrays(folder, format_.layouts, [contents[name] for name in format_.layouts])
+    for shard, build in enumerate(shards):
+        files |= _save_arrays(folder, format_.shard_layouts(shard), build())
     manifest = {
         "kind": format_.kind,
         "method": format_.method,
@@ -116,37 +120,58 @@ def write_database(
     return manifest
 
 
-def open_database(path: Path, format_: Format) -> Database:
-    """Map a database into memory, checking its kind, its version and every array's checksum."""
-    manifest = _read_manifest(path, format_)
-    arrays = {
-        name: _load_array(path / f"{name}.npy", *layout, manifest["files"])
-        for name, layout in format_.layouts.items()
-    }
+def open_database(path: Path, *formats: Format) -> Database:
+    """Map a database of one of these formats into memory, checking every array's checksum."""
+    kind = formats[0].kind
+    manifest = read_manifest(path, f"{kind} database")
+    if manifest.get("kind") != kind:
+        raise InputError(f"{path}: a {manifest.get('kind')} database, not a {kind} one")
+    method, version = manifest.get("method"), manifest.get("format_version")
+    format_ = next((one for one in formats if (one.method, one.version) == (method, version)), None)
+    if format_ is None:
+        raise InputError(f"{path}: method {method!r} in format {version!r} needs a newer triptych")
+    arrays = _load_arrays(path, format_.layouts, manifest)
     texts = {}
     for name in format_.texts:
         data = arrays.pop(name)
         ends = np.flatnonzero(data == ord("\n"))
         texts[name] = Texts(data, np.append(0, ends + 1)[:-1], ends)
-    return Database(path, manifest, arrays, texts)
+    return Database(path, format_, manifest, arrays, texts)
 
 
-def _read_manifest(path: Path, format_: Format) -> dict[str, Any]:
+def read_manifest(path: Path, expected: str = "database") -> dict[str, Any]:
     if not path.is_dir():
         cause = "it is a file, not a folder" if path.exists() else "no such folder"
-        raise InputError(f"{path}: not a {format_.kind} database: {cause}")
+        raise InputError(f"{path}: not a {expected}: {cause}")
     manifest = read_record(path / MANIFEST)
     if manifest is None or not isinstance(manifest["files"], dict):
-        raise InputError(f"{path}: not a {format_.kind} database: no valid {MANIFEST} in it")
-    if manifest.get("kind") != format_.kind:
-        raise InputError(f"{path}: a {manifest.get('kind')} database, not a {format_.kind} one")
-    method, version = manifest.get("method"), manifest.get("format_version")
-    if (method, version) != (format_.method, format_.version):
-        raise InputError(
-            f"{path}: method {method!r} in format {version!r} needs a newer triptych; "
-            f"this one reads {format_.method!r} in format {format_.version}"
-        )
+        raise InputError(f"{path}: not a {expected}: no valid {MANIFEST} in it")
     return manifest
+
+
+def _save_arrays(
+    folder: Path, layouts: Mapping[str, Layout], contents: Sequence[Array | list[str]]
+) -> dict[str, Any]:
+    fingerprints = {}
+    for (name, (dtype, _)), content in zip(layouts.items(), contents, strict=True):
+        if isinstance(content, list):
+            content = Texts.of(f"{string}\n" for string in content).data
+        array = np.ascontiguousarray(content, dtype)
+        with (folder / f"{name}.npy").open("wb") as file:
+            header = np.lib.format.header_data_from_array_1_0(array)
+            np.lib.format.write_array_header_1_0(file, header)
+            file.write(array.data)  # unlike np.save, this names a full disk as the cause
+        fingerprints[f"{name}.npy"] = _fingerprint(array)
+    return fingerprints
+
+
+def _load_arrays(
+    folder: Path, layouts: Mapping[str, Layout], manifest: Mapping[str, Any]
+) -> dict[str, Array]:
+    return {
+        name: _load_array(folder / f"{name}.npy", *layout, manifest["files"])
+        for name, layout in layouts.items()
+    }
 
 
 def _load_array(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
@@ -50,6 +51,12 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Let kernels call a function."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def aligned_empty(size: int, dtype: Any) -> Array:
+    """Allocate an array that starts on a cache line."""
+    memory = np.empty(size + 64, dtype)
+    return memory[-memory.ctypes.data % 64 // memory.itemsize :][:size]
 
 
 def instruction(definition: Callable[..., Any]) -> Callable[..., Any]:

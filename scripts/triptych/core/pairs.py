@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +46,8 @@ def _read_in_step(
         codes = np.empty(offsets[-1], np.uint8)
         _join_mates(first.codes, first.offsets, second.codes, second.offsets, codes, offsets)
         ids = Texts(ours.data, ours.starts[:count], id_ends)
-        yield Batch(ids, first.titles.take(slice(count)), codes, offsets, first.share_read)
+        parts = first.part(0, count), second.part(0, count)
+        yield replace(parts[0], ids=ids, codes=codes, offsets=offsets, mates=parts)
         done += count
         first = first.part(count, len(first)) or next(firsts, None)
         second = second.part(count, len(second)) or next(seconds, None)

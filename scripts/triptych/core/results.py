@@ -1,10 +1,11 @@
 """The result folder that every panel writes: its table, `summary.json` and `report.html`."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -21,21 +22,29 @@ SUMMARY = "summary.json"
 REPORT = "report.html"
 
 
-class Rows(NamedTuple):
-    """A batch's part of the table.
+Item = TypeVar("Item")
 
-    `statuses` index the panel's statuses; `cells` are the columns after `id` and `status`; and
-    `groups` has an entry for each record that the panel wants counted, such as its taxon.
+
+class Rows(NamedTuple):
+    """A batch's part of the results.
+
+    `statuses` index the panel's statuses, and `cells` are the columns after `id` and `status`.
+    `groups` has an entry for each record that the panel wants counted, such as its taxon, and
+    `weights` are added up by the same groups. `others` are appended to the files that they name.
     """
 
+    batch: Batch
     statuses: Array
     cells: Sequence[Texts]
     groups: Array
+    weights: Array | None = None
+    others: Mapping[str, bytes] = {}
 
 
 class Tally(NamedTuple):
     statuses: dict[str, int]
     groups: Array
+    weights: Array
 
 
 @dataclass(frozen=True)
@@ -47,21 +56,21 @@ class Panel:
     columns: Sequence[str]
     statuses: Sequence[str]
     citation: str
-    other_files: Sequence[str] = ()
 
     @property
     def table(self) -> str:
         return f"{self.name}.tsv"
 
-    @property
-    def files(self) -> list[str]:
-        return [self.table, *self.other_files, REPORT]
-
     @contextlib.contextmanager
-    def results(self, target: Path, unit: str, *, force: bool) -> Iterator["Results"]:
+    def results(
+        self, target: Path, unit: str, other_files: Sequence[str] = (), *, force: bool
+    ) -> Iterator["Results"]:
         """Give a writer whose files appear in `target` when the block ends without an error."""
-        with staged_folder(target, SUMMARY, self.files, force=force) as folder:
-            yield Results(self, folder, unit)
+        files = [self.table, *other_files, REPORT]
+        with staged_folder(target, SUMMARY, files, force=force) as folder:
+            for name in other_files:
+                (folder / name).touch()
+            yield Results(self, folder, unit, files)
 
 
 @dataclass(frozen=True)
@@ -69,30 +78,39 @@ class Results:
     panel: Panel
     folder: Path
     unit: str
+    files: Sequence[str]
 
     def write_table(
-        self, batches: Iterable[Batch], compute: Callable[[Batch], Rows], groups: int, threads: int
+        self, items: Iterable[Item], compute: Callable[[Item], Rows], groups: int, threads: int
     ) -> Tally:
         """Write one row per record, in input order, and count statuses and groups."""
         names = Texts.of(self.panel.statuses)
 
-        def work(batch: Batch) -> tuple[bytes, Rows, float | None]:
-            rows = compute(batch)
-            lines = join_rows([batch.ids, names.take(rows.statuses), *rows.cells])
-            return lines, rows, batch.share_read
+        def work(item: Item) -> tuple[dict[str, bytes], Rows]:
+            rows = compute(item)
+            lines = join_rows([rows.batch.ids, names.take(rows.statuses), *rows.cells])
+            return {self.panel.table: lines, **rows.others}, rows
 
+        self.write_text(self.panel.table, "\t".join(["id", "status", *self.panel.columns]) + "\n")
         by_status, by_group = np.zeros(len(names), np.int64), np.zeros(groups, np.int64)
-        with (
-            (self.folder / self.panel.table).open("wb") as table,
-            progress(self.panel.name, self.unit) as update,
-        ):
-            table.write("\t".join(["id", "status", *self.panel.columns]).encode() + b"\n")
-            for lines, rows, share_read in ordered_map(work, batches, threads):
-                table.write(lines)
+        weights = np.zeros(groups)
+        with contextlib.ExitStack() as stack, progress(self.panel.name, self.unit) as update:
+            file = functools.cache(
+                lambda name: stack.enter_context((self.folder / name).open("ab"))
+            )
+            for parts, rows in ordered_map(work, items, threads):
+                for name, part in parts.items():
+                    file(name).write(part)
                 np.add.at(by_status, rows.statuses, 1)
                 np.add.at(by_group, rows.groups, 1)
-                update(int(by_status.sum()), share_read)
-        return Tally(dict(zip(self.panel.statuses, by_status.tolist(), strict=True)), by_group)
+                if rows.weights is not None:
+                    np.add.at(weights, rows.groups, rows.weights)
+                update(int(by_status.sum()), rows.batch.share_read)
+        statuses = dict(zip(self.panel.statuses, by_status.tolist(), strict=True))
+        return Tally(statuses, by_group, weights)
+
+    def write_text(self, name: str, text: str) -> None:
+        (self.folder / name).write_bytes(text.encode(errors="replace"))
 
     def write_summary(
         self,
@@ -112,11 +130,11 @@ class Results:
             "records": sum(tally.statuses.values()),
             "counts": tally.statuses,
             breakdown.key: breakdown.counts,
-            "files": self.panel.files,
+            "files": self.files,
         }
         if not summary["records"]:
             log.warning("warning: the input holds no %s, so the results are empty", self.unit)
         page = render_report(self.panel.question, self.panel.citation, summary, breakdown)
-        (self.folder / REPORT).write_text(page, encoding="utf-8", errors="replace")
+        self.write_text(REPORT, page)
         write_record(self.folder / SUMMARY, summary)
         return summary

@@ -17,6 +17,7 @@ _BLANK = ord(" ")
 class Records(NamedTuple):
     """Room for a block's records. Names, and the titles that they begin, are spans of the block."""
 
+    starts: Array
     name_starts: Array
     name_ends: Array
     title_ends: Array
@@ -112,6 +113,7 @@ def _is_space(byte: int) -> bool:
 
 @helper
 def _read_name(text: Array, start: int, end: int, records: Records, record: int) -> bool:
+    records.starts[record] = start
     start += 1
     while start < end and _is_space(text[start]):
         start += 1

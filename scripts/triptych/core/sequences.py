@@ -16,7 +16,7 @@ from triptych.core.files import InputFile, open_input
 from triptych.core.jit import Array
 from triptych.core.texts import Texts
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 21
 MAX_RECORD_BYTES = 1 << 30
 
 _SCANNERS = {b">": scanner.scan_fasta, b"@": scanner.scan_fastq}
@@ -54,15 +54,15 @@ def _read_batches(file: InputFile, alphabet: Alphabet) -> Iterator[Batch]:
         # Doubling the block keeps the time linear for a record that fills many.
         more = file.read(max(BLOCK_BYTES, len(text)))
         is_last = not more
-        text += more or b"\n"
+        text += more if more or text.endswith(b"\n") else b"\n"
         block = np.frombuffer(text, np.uint8)
         line_ends = np.flatnonzero(block <= ord("\r"))
         line_ends = line_ends[(block[line_ends] == ord("\n")) | (block[line_ends] == ord("\r"))]
         if text.endswith(b"\r"):
             line_ends = line_ends[:-1]  # it may be half of a CRLF
-        names = np.zeros((3, len(line_ends) + 1), np.int64)
+        names = np.zeros((4, len(line_ends) + 1), np.int64)
         codes, offsets = np.empty(len(block), np.uint8), np.zeros(len(line_ends) + 1, np.int64)
-        records = scanner.Records(names[0], names[1], names[2], codes, offsets)
+        records = scanner.Records(names[0], names[1], names[2], names[3], codes, offsets)
 
         count, position, fault = scan(
             block, line_ends, is_last, alphabet.table, alphabet.unknown, records
@@ -73,6 +73,7 @@ def _read_batches(file: InputFile, alphabet: Alphabet) -> Iterator[Batch]:
             cause = _describe(fault, name, text[position : position + 4], alphabet)
             raise InputError(f"{file.name}, line {lines_before + 1}: {cause}")
         if count:
+            records.starts[count] = position
             yield _make_batch(block, records, count, file.share_read())
         text = text[position:]
         if len(text) > MAX_RECORD_BYTES:
@@ -109,6 +110,7 @@ def _make_batch(block: Array, records: scanner.Records, count: int, share: float
     return Batch(
         Texts(block, starts, records.name_ends[:count]),
         Texts(block, starts, records.title_ends[:count]),
+        Texts(block, records.starts[:count], records.starts[1 : count + 1]),
         records.codes[: records.offsets[count]],
         records.offsets[: count + 1],
         share,

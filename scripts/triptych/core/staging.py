@@ -24,7 +24,10 @@ PROGRAM = "triptych"
 def staged_folder(
     target: Path, record: str, files: Collection[str], *, force: bool
 ) -> Iterator[Path]:
-    """Give a hidden folder in which to write `files` and `record`, and move them on success."""
+    """Give a hidden folder in which to write files and their record, and move them on success.
+
+    `files` are those known beforehand, so that a clash with one is refused before the work.
+    """
     _replaceable_files(target, record, files, force)
     nearest = next(path for path in (target, *target.absolute().parents) if path.exists())
     stage = nearest / f".{PROGRAM}-unfinished-{secrets.token_hex(6)}"
@@ -38,6 +41,7 @@ def staged_folder(
             target.parent.mkdir(parents=True, exist_ok=True)
             stage.rename(target)
             return
+        files = [path.name for path in stage.iterdir() if path.name != record]
         for name in _replaceable_files(target, record, files, force):
             (target / name).unlink()
         for name in (*files, record):

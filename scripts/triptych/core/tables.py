@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from triptych.core.errors import InputError
 from triptych.core.files import open_input
@@ -52,12 +53,14 @@ def read_table(
     required: Sequence[str],
     optional: Sequence[str] = (),
     *,
+    quoted: bool = True,
     headerless: re.Pattern[str] | None = None,
 ) -> Iterator[Row]:
     """Yield the rows that are not empty. Columns are found by name, in any letter case.
 
     The header is the first line that has all the required columns. If the file's first line
     matches `headerless`, it has none: its tab-separated columns are `required`, then `optional`.
+    Unless `quoted`, as in tables that programs write, a quotation mark is an ordinary character.
     """
     wanted = [*required, *optional]
     with open_input(path) as file:
@@ -72,7 +75,7 @@ def read_table(
                 raise InputError(f"{file.name}: there are two columns named {repeated[0]!r}")
             places = {name: header.index(name) for name in wanted if name in header}
             lines = itertools.chain(top[skipped:], text)
-            for line, cells in _split_rows(file.name, lines, separator, skipped):
+            for line, cells in _split_rows(file.name, lines, separator, skipped, quoted):
                 cells += [""] * (len(header) - len(cells))
                 row = Row(file.name, line, {name: cells[at] for name, at in places.items()})
                 if skipped and any(cells[len(header) :]):
@@ -98,9 +101,12 @@ def _find_header(
 
 
 def _split_rows(
-    table: str, lines: Iterable[str], separator: str, skipped: int
+    table: str, lines: Iterable[str], separator: str, skipped: int, quoted: bool
 ) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(
+        lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+    )
     line = skipped + 1
     try:
         for raw in reader:

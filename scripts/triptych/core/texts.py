@@ -11,7 +11,7 @@ import numpy as np
 
 from triptych.core.jit import Array, kernel, unsigned
 
-_NUMBER_WIDTH = 21  # the digits of a 64-bit integer, and a decimal point
+_NUMBER_WIDTH = 21  # the digits of a 64-bit integer, its sign, and a decimal point
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ class Texts:
 
     @classmethod
     def of_numbers(cls, values: Array, decimals: int = 0) -> Self:
-        """Write numbers, which must not be negative, with a fixed number of decimals."""
-        scaled = np.rint(values.astype(np.float64) * 10**decimals).astype(np.uint64)
+        """Write numbers with a fixed number of decimals."""
+        scaled = np.rint(values.astype(np.float64) * 10**decimals).astype(np.int64)
         data = np.empty(len(values) * _NUMBER_WIDTH, np.uint8)
         ends = np.arange(1, len(values) + 1) * _NUMBER_WIDTH
         starts = ends.copy()
@@ -50,6 +50,10 @@ class Texts:
             .decode(errors="surrogateescape")
         )
 
+    @classmethod
+    def constant(cls, string: str, count: int) -> Self:
+        return cls.of([string]).take(np.zeros(count, np.int64))
+
     def take(self, indices: Array | slice) -> Self:
         return type(self)(self.data, self.starts[indices], self.ends[indices])
 
@@ -57,16 +61,23 @@ class Texts:
         """Empty the strings that are not wanted."""
         return type(self)(self.data, self.starts, np.where(wanted, self.ends, self.starts))
 
+    def concatenate(self) -> bytes:
+        lengths = self.ends - self.starts
+        joined = np.empty(lengths.sum() + 1, np.uint8)  # each string overwrites the last separator
+        _append_cells(self.data, self.starts, self.ends, 0, joined, np.cumsum(lengths) - lengths)
+        return joined[:-1].tobytes()
+
     def tolist(self) -> list[str]:
         return [self[index] for index in range(len(self))]
 
 
-def join_rows(columns: Sequence[Texts]) -> bytes:
-    """Return one tab-separated line for each row of equally long columns."""
+def join_rows(columns: Sequence[Texts], separators: bytes | None = None) -> bytes:
+    """Return a line for each row. `separators` has the byte after each cell: by default, tabs."""
+    separators = separators or b"\t" * (len(columns) - 1) + b"\n"
     lengths = np.sum([column.ends - column.starts + 1 for column in columns], axis=0)
     cursors = np.cumsum(lengths) - lengths
     rows = np.empty(lengths.sum(), np.uint8)
-    for column, separator in zip(columns, b"\t" * (len(columns) - 1) + b"\n", strict=True):
+    for column, separator in zip(columns, separators, strict=True):
         _append_cells(column.data, column.starts, column.ends, separator, rows, cursors)
     return rows.tobytes()
 
@@ -74,7 +85,7 @@ def join_rows(columns: Sequence[Texts]) -> bytes:
 @kernel
 def _write_digits(values: Array, decimals: int, data: Array, starts: Array) -> None:
     for row in range(len(values)):
-        value, at, written = values[row], starts[row], 0
+        value, at, written = unsigned(abs(values[row])), starts[row], 0
         while value > 0 or written <= decimals:
             if written == decimals > 0:
                 at -= 1
@@ -83,7 +94,8 @@ def _write_digits(values: Array, decimals: int, data: Array, starts: Array) -> N
             data[at] = unsigned(ord("0")) + value % unsigned(10)
             value //= unsigned(10)
             written += 1
-        starts[row] = at
+        data[at - 1] = ord("-")
+        starts[row] = at - (values[row] < 0)
 
 
 @kernel

@@ -9,8 +9,6 @@ A *row* is what a subject residue leaves behind: for each stripe a vector of sco
 scores that end in a gap in the query, then the scan's result, and the best scores so far.
 """
 
-from typing import Any
-
 import numpy as np
 
 from triptych.core.alphabets import UNKNOWN_RESIDUE
@@ -34,12 +32,6 @@ _PADDING_SCORE = -100
 _TRACE_CELLS = 1 << 18  # a traceback keeps about this many cells, and recomputes the others
 
 _up_1, _up_2, _up_4, _up_8, _up_16 = map(shifter, (1, 2, 4, 8, 16))
-
-
-def aligned_empty(size: int, dtype: Any) -> Array:
-    """Allocate an array that starts on a cache line."""
-    memory = np.empty(size + 64, dtype)
-    return memory[-memory.ctypes.data % 64 // memory.itemsize :][:size]
 
 
 @helper

@@ -124,10 +124,10 @@ def _rows(annotator: Annotator, batch: Batch) -> Rows:
         ),
         Texts.of(f"{value:.2e}" for value in evalue.tolist()),
         Texts.of_numbers(bit_scores(hits.score), 1),
-        Texts.of(["seeds"]).take(np.zeros(len(batch), np.int64)),
+        Texts.constant("seeds", len(batch)),
     ]
     annotated = status == ANNOTATED
-    return Rows(status, [cell.where(annotated) for cell in cells], cogs[annotated])
+    return Rows(batch, status, [cell.where(annotated) for cell in cells], cogs[annotated])
 
 
 def _by_first_category(categories: list[str], cog_counts: Array) -> Breakdown:

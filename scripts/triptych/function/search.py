@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from triptych.core.batches import Batch
-from triptych.core.jit import Array, helper, kernel
+from triptych.core.jit import Array, aligned_empty, helper, kernel
 from triptych.function.align import (
-    aligned_empty,
     best_score,
     count_stripes,
     fill_profile,

@@ -1,7 +1,9 @@
-"""Who is there? Reads to taxa."""
+"""Who is there? Reads to taxa. `triptych.taxonomy.fetch` builds databases from public genomes."""
 
 from triptych.taxonomy.build import build_database
-from triptych.taxonomy.classify import Classifier, classify_reads
+from triptych.taxonomy.classifier import Classifier
+from triptych.taxonomy.classify import classify_reads
 from triptych.taxonomy.database import TaxonomyDatabase
+from triptych.taxonomy.evaluate import evaluate_result
 
-__all__ = ["Classifier", "TaxonomyDatabase", "build_database", "classify_reads"]
+__all__ = ["Classifier", "TaxonomyDatabase", "build_database", "classify_reads", "evaluate_result"]

@@ -1,8 +1,9 @@
-"""Reads to taxa."""
+"""Classifying files of reads, and writing all that comes of it."""
 
-import functools
+import itertools
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,78 +14,31 @@ from triptych.core.pairs import open_pairs
 from triptych.core.report import Breakdown
 from triptych.core.results import Panel, Rows
 from triptych.core.sequences import open_sequences
-from triptych.core.texts import Texts
-from triptych.taxonomy.confidence import estimate_confidence
+from triptych.core.texts import Texts, join_rows
+from triptych.taxonomy import trail
+from triptych.taxonomy.classifier import (
+    CLASSIFIED,
+    CONFIDENCE_DECIMALS,
+    STATUSES,
+    Classifier,
+    Searched,
+)
 from triptych.taxonomy.database import TaxonomyDatabase
-from triptych.taxonomy.kraken import kraken_report
-from triptych.taxonomy.search import CLEAN_SPANS, KNOWN_BASES, SCORE, search
-from triptych.taxonomy.seeds import SPAN
+from triptych.taxonomy.profiles import Profile
 from triptych.taxonomy.tree import RANKS, Tree
 
-KRAKEN_REPORT = "kraken.report"
 PANEL = Panel(
     name="taxonomy",
     question="Who is there?",
     columns=("taxid", "rank", "name", "confidence", "genome", "score"),
-    statuses=("classified", "unclassified", "too_short", "too_ambiguous"),
+    statuses=STATUSES,
     citation="NBC-MP (Matsushita et al. 2014, doi:10.7717/peerj.559)",
-    other_files=(KRAKEN_REPORT,),
 )
-CLASSIFIED, UNCLASSIFIED, TOO_SHORT, TOO_AMBIGUOUS = range(4)
 
-_DECIMALS = 4
+_KRAKEN_READS, _KRAKEN_REPORT = "kraken.out", "kraken.report"
+_ABUNDANCE, _CAMI, _KRONA = "abundance.tsv", "cami.profile", "krona.txt"
+_FILES = (_KRAKEN_REPORT, _KRAKEN_READS, _ABUNDANCE, _CAMI, _KRONA, trail.TAXA, trail.CONFIDENCES)
 _TAXA_IN_SUMMARY = 20
-
-
-class Calls(NamedTuple):
-    """For each read: its status, and if it is classified, its node in the tree and the rest."""
-
-    status: Array
-    node: Array
-    confidence: Array
-    genome: Array
-    score: Array
-
-
-class Classifier:
-    """Gives each read the lowest rank that is confident. Safe to call from several threads."""
-
-    def __init__(
-        self,
-        database: TaxonomyDatabase,
-        *,
-        min_confidence: float = 0.8,
-        min_species_confidence: float = 0.5,
-    ) -> None:
-        """`min_confidence` is for the genus and above. A species must be in a confident genus."""
-        if not (0 <= min_confidence <= 1 and 0 <= min_species_confidence <= 1):
-            raise ValueError("confidence thresholds must be between 0 and 1")
-        self.database = database
-        self._thresholds = np.array([min_species_confidence] + [min_confidence] * (len(RANKS) - 1))
-        self._reference_bases = max(1, int(database.folder.arrays["genome_lengths"].sum()))
-
-    def classify(self, batch: Batch) -> Calls:
-        lineages = self.database.tree.lineages
-        evidence = search(batch, self.database.index, lineages)
-        confidence = estimate_confidence(evidence, self._reference_bases, self.database.network)
-        # Thresholds apply to the figure that the user sees.
-        confidence = confidence.astype(np.float64).round(_DECIMALS)
-        nodes = lineages[evidence.genome].T
-        is_confident = (confidence >= self._thresholds[:, None]) & (evidence.genome >= 0)
-        is_confident[0] &= is_confident[1]
-        is_confident &= nodes > 0
-        lowest = is_confident.argmax(axis=0), np.arange(len(batch))
-
-        status = np.where(is_confident[lowest], CLASSIFIED, UNCLASSIFIED)
-        seedless = np.flatnonzero(evidence.record[CLEAN_SPANS] == 0)
-        lengths = batch.lengths[seedless]
-        # The one unknown base that joins two short mates does not make them ambiguous.
-        is_short = (lengths < SPAN) | (
-            (lengths < 2 * SPAN) & (lengths - evidence.record[KNOWN_BASES, seedless] <= 1)
-        )
-        status[seedless] = np.where(is_short, TOO_SHORT, TOO_AMBIGUOUS)
-        node = nodes[lowest] * is_confident[lowest]
-        return Calls(status, node, confidence[lowest], evidence.genome, evidence.winner[SCORE])
 
 
 def classify_reads(
@@ -93,45 +47,104 @@ def classify_reads(
     *,
     database: Path,
     output: Path,
-    min_confidence: float = 0.8,
-    min_species_confidence: float = 0.5,
+    min_confidence: float | None = None,
+    min_species_confidence: float | None = None,
+    write_reads: bool = False,
+    sample: str | None = None,
     threads: int = 1,
     force: bool = False,
 ) -> dict[str, Any]:
-    """Classify a file of reads, or two of mates, write the results, and return the summary."""
-    options = {"min_confidence": min_confidence, "min_species_confidence": min_species_confidence}
-    with (
-        open_pairs(reads, mates) if mates else open_sequences(reads, DNA) as batches,
-        PANEL.results(output, "pairs" if mates else "reads", force=force) as results,
-    ):
-        opened = TaxonomyDatabase.open(database)
-        tree = opened.tree
-        compute = functools.partial(_rows, Classifier(opened, **options), _taxon_cells(tree))
-        tally = results.write_table(batches, compute, len(tree.names), threads)
-        unclassified = sum(tally.statuses.values()) - tally.statuses["classified"]
-        report = kraken_report(tree, tally.groups, unclassified)
-        (results.folder / KRAKEN_REPORT).write_text(report, "utf-8", "replace", "\n")
-        inputs = [reads, mates] if mates else [reads]
-        breakdown = _commonest_calls(tree, tally.groups)
-        return results.write_summary(tally, inputs, opened.folder, options, breakdown)
+    """Classify a file of reads, or two of mates, write the results, and return the summary.
+
+    The thresholds are those of `Classifier`. `write_reads` also sorts the reads into files of
+    classified and unclassified ones. `sample` is for the CAMI profile; by default it is the name
+    of `reads` up to its first dot.
+    """
+    inputs = [reads, mates] if mates else [reads]
+    with open_pairs(reads, mates) if mates else open_sequences(reads, DNA) as stream:
+        first = list(itertools.islice(stream, 1))
+        read_files = _name_read_files(first, len(inputs)) if write_reads else []
+        files = [*_FILES, *itertools.chain(*read_files)]
+        with PANEL.results(output, "pairs" if mates else "reads", files, force=force) as results:
+            opened = TaxonomyDatabase.open(database)
+            classifier = Classifier(
+                opened, min_confidence=min_confidence, min_species_confidence=min_species_confidence
+            )
+            items, tree = classifier.searched(itertools.chain(first, stream), threads), opened.tree
+            tally = results.write_table(
+                items, _RowWriter(classifier, read_files), len(tree.names), threads
+            )
+
+            unclassified = sum(tally.statuses.values()) - tally.statuses["classified"]
+            profile = Profile(tree, tally.groups, tally.weights, unclassified)
+            results.write_text(_KRAKEN_REPORT, profile.kraken_report())
+            results.write_text(_ABUNDANCE, profile.abundance())
+            results.write_text(_CAMI, profile.cami(sample or reads.name.split(".")[0]))
+            results.write_text(_KRONA, profile.krona())
+            results.write_text(trail.TAXA, trail.taxa_table(tree))
+            breakdown = _commonest_calls(tree, tally.groups)
+            return results.write_summary(
+                tally, inputs, opened.folder, classifier.options, breakdown
+            )
 
 
-def _taxon_cells(tree: Tree) -> Texts:
-    """The columns `taxid`, `rank` and `name` of each node, joined. The root stands for no call."""
-    taxa = list(zip(tree.taxids.tolist(), tree.ranks.tolist(), tree.names, strict=True))[1:]
-    return Texts.of(["\t\t", *(f"{taxid}\t{RANKS[rank]}\t{name}" for taxid, rank, name in taxa)])
+def _name_read_files(first: Sequence[Batch], inputs: int) -> list[tuple[str, str]]:
+    """For each input, name the files of its classified and unclassified reads."""
+    names = []
+    for at in range(inputs):
+        is_fasta = first and first[0].reads[at].originals[0].startswith(">")
+        suffix = (f"_{at + 1}" if inputs > 1 else "") + (".fasta" if is_fasta else ".fastq")
+        names.append((f"classified{suffix}", f"unclassified{suffix}"))
+    return names
 
 
-def _rows(classifier: Classifier, taxon_cells: Texts, batch: Batch) -> Rows:
-    calls = classifier.classify(batch)
-    classified = calls.status == CLASSIFIED
-    cells = [
-        taxon_cells.take(calls.node),
-        Texts.of_numbers(calls.confidence, _DECIMALS).where(classified),
-        classifier.database.folder.texts["genome_ids"].take(calls.genome).where(classified),
-        Texts.of_numbers(calls.score).where(classified),
-    ]
-    return Rows(calls.status, cells, calls.node[classified])
+class _RowWriter:
+    """Classifies a batch, and formats its part of every file that has a row for each read."""
+
+    def __init__(self, classifier: Classifier, read_files: Sequence[tuple[str, str]]) -> None:
+        self._classifier, self._read_files, tree = classifier, read_files, classifier.database.tree
+        # The root stands for no call.
+        taxa = list(zip(tree.taxids.tolist(), tree.ranks.tolist(), tree.names, strict=True))[1:]
+        self._taxa = Texts.of(
+            ["\t\t", *(f"{taxid}\t{RANKS[rank]}\t{name}" for taxid, rank, name in taxa)]
+        )
+        self._taxids = Texts.of(["0", *(str(taxid) for taxid, _, _ in taxa)])
+
+    def __call__(self, item: Searched) -> Rows:
+        batch, database = item.batch, self._classifier.database
+        calls = self._classifier.classify(*item)
+        classified = calls.status == CLASSIFIED
+        cells = [
+            self._taxa.take(calls.node),
+            Texts.of_numbers(calls.confidence, CONFIDENCE_DECIMALS).where(
+                classified & database.searcher.has_confidence
+            ),
+            database.folder.texts["genome_ids"].take(calls.genome).where(classified),
+            Texts.of_numbers(calls.score, database.searcher.score_decimals).where(classified),
+        ]
+        others = {
+            _KRAKEN_READS: self._kraken_lines(batch, calls.node),
+            trail.CONFIDENCES: trail.pack_confidences(calls, database.tree),
+        }
+        for reads, names in zip(batch.reads, self._read_files, strict=False):
+            for name, wanted in zip(names, (classified, ~classified), strict=True):
+                others[name] = reads.originals.take(np.flatnonzero(wanted)).concatenate()
+        bases = np.sum([reads.lengths for reads in batch.reads], axis=0)
+        copies = bases / database.folder.arrays["genome_lengths"][calls.genome]
+        return Rows(batch, calls.status, cells, calls.node[classified], copies[classified], others)
+
+    def _kraken_lines(self, batch: Batch, nodes: Array) -> bytes:
+        """Kraken's last field lists the k-mers' taxa. We have none, which it writes as `0:0`."""
+        lengths = [Texts.of_numbers(reads.lengths) for reads in batch.reads]
+        marks = Texts.of("UC").take(np.minimum(nodes, 1))
+        columns = [
+            marks,
+            batch.ids,
+            self._taxids.take(nodes),
+            *lengths,
+            Texts.constant("0:0", len(batch)),
+        ]
+        return join_rows(columns, b"\t\t\t" + b"|" * (len(lengths) - 1) + b"\t\n")
 
 
 def _commonest_calls(tree: Tree, counts: Array) -> Breakdown:

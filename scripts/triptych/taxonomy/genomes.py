@@ -4,7 +4,7 @@ import collections
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from triptych.core.errors import InputError
 from triptych.core.tables import Row, read_table
@@ -22,6 +22,14 @@ class Genome(NamedTuple):
     id: str
     file: Path
     lineage: Lineage
+
+
+class Collection(NamedTuple):
+    """Genomes, with what the manifest says of where they came from and what was left out."""
+
+    genomes: list[Genome]
+    sources: dict[str, Any]
+    left_out: list[dict[str, Any]]
 
 
 def read_genomes(
@@ -90,7 +98,7 @@ def _look_up_taxids(rows: list[Row], taxdump: Path) -> list[Lineage]:
 def _parse_lineages(rows: list[Row]) -> list[Lineage]:
     if "lineage" not in rows[0].cells:
         raise InputError(f"{rows[0].table}: needs a column 'lineage', or 'taxid' and --taxdump")
-    lineages = [_parse_lineage(row) for row in rows]
+    lineages = [parse_lineage(row) for row in rows]
     # A taxon spelt or placed in two ways would compete with itself for every read.
     first_seen: dict[tuple[int, str], tuple[Lineage, int]] = {}
     for row, lineage in zip(rows, lineages, strict=True):
@@ -111,7 +119,7 @@ def _in_different_domains(one: Lineage, other: Lineage) -> bool:
     return are_domains and one[0].name.casefold() != other[0].name.casefold()
 
 
-def _parse_lineage(row: Row) -> Lineage:
+def parse_lineage(row: Row) -> Lineage:
     names = [name.strip() for name in row.text("lineage").split(";")]
     matches = [_PREFIXED.fullmatch(name) for name in names if name]
     if all(matches):

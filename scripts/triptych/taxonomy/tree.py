@@ -1,5 +1,6 @@
 """The taxa that a database's genomes belong to."""
 
+import functools
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ RANKS = ("species", "genus", "family", "order", "class", "phylum", "domain")
 ROOT_RANK = len(RANKS)
 
 # Taxids that we mint lie far above NCBI's, and still fit the 32-bit integers of R.
-_MINTED_TAXIDS = range(1_000_000_000, 2**31)
+MINTED_TAXIDS = range(1_000_000_000, 2**31)
 
 
 class Taxon(NamedTuple):
@@ -63,6 +64,34 @@ class Tree:
             lineages,
         )
 
+    @functools.cached_property
+    def clades(self) -> Array:
+        """For each genome and rank, a number that the genomes of one clade share.
+
+        It is the genome's highest taxon of that rank or below; with none, the genome is alone.
+        """
+        clades = np.empty(self.lineages.shape, np.int32)
+        below = -1 - np.arange(len(clades))
+        for rank, nodes in enumerate(self.lineages.T):
+            clades[:, rank] = below = np.where(nodes, nodes, below)
+        return clades
+
+    @functools.cached_property
+    def species(self) -> Array:
+        """For each genome, the number of the first genome of its species."""
+        _, firsts, members = np.unique(self.clades[:, 0], return_index=True, return_inverse=True)
+        return firsts[members].astype(np.int32)
+
+    @functools.cached_property
+    def lowest_taxa(self) -> Array:
+        """Each genome's node of lowest rank. Children come after their parents."""
+        nodes: Array = self.lineages.max(axis=1)
+        return nodes
+
+    def path(self, node: int) -> list[int]:
+        """List the nodes from below the root down to this one."""
+        return [*self.path(self.parents[node]), node] if node else []
+
     def clade_counts(self, direct_counts: Array) -> Array:
         """Add to each node's count those of all the nodes below it."""
         counts = direct_counts.copy()
@@ -74,7 +103,7 @@ class Tree:
 def _mint(lineage: Lineage, taken: set[int]) -> int:
     """Derive a taxid from the lineage, so that other builds give the taxon the same one."""
     number = zlib.crc32(";".join(f"{RANKS[rank]}:{name}" for rank, name, _ in lineage).encode())
-    while (taxid := _MINTED_TAXIDS[number % len(_MINTED_TAXIDS)]) in taken:
+    while (taxid := MINTED_TAXIDS[number % len(MINTED_TAXIDS)]) in taken:
         number += 1
     taken.add(taxid)
     return taxid

@@ -1,0 +1,1 @@
+"""The default method: codon-shaped seeds, small profiles, and a calibrated confidence."""

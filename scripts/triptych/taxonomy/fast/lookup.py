@@ -1,0 +1,167 @@
+"""Looking up a window's seeds, and marking in bitmaps the halves that they hit."""
+
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from llvmlite import ir
+
+from triptych.core.jit import (
+    Array,
+    count_bits,
+    element_pointer,
+    helper,
+    instruction,
+    prefetch,
+    signed,
+    unsigned,
+)
+from triptych.taxonomy.fast.index import (
+    NO_POSTING,
+    SLOTS,
+    Index,
+    bucket_of,
+    bucket_scale,
+    fingerprint,
+)
+from triptych.taxonomy.fast.seeds import key_of
+
+ALL_SEEDS = 0  # no half has this number, so its bitmap takes every seed
+
+
+class Seeds(NamedTuple):
+    """The seeds of several windows. `words` turn into fingerprints when they are looked up.
+
+    Most seeds have one posting or none, and `first_halves` has that half or `ALL_SEEDS`. The
+    others are listed in `unfinished`, which ends with a number that no seed has.
+    """
+
+    words: Array
+    places: Array
+    buckets: Array
+    first_halves: Array
+    unfinished: Array
+
+    @classmethod
+    def with_room(cls, count: int) -> "Seeds":
+        return cls(np.zeros(count, np.uint64), *np.zeros((4, count + 1), np.uint32))
+
+
+class Marks(NamedTuple):
+    """A bitmap for each half, of where in the window the seeds that hit it start."""
+
+    bitmaps: Array
+    is_hit: Array
+    hit_halves: Array
+
+
+@helper
+def look_up(seeds: Seeds, count: int, index: Index) -> None:
+    """Find each seed's first posting, in loops that have no branch to wait on memory for."""
+    buckets, overflow, genome_of_half = index
+    scale, half_numbers, unfinished = bucket_scale(len(buckets)), len(genome_of_half), 0
+    for seed in range(count):
+        key = key_of(seeds.words[seed])
+        seeds.buckets[seed] = bucket_of(key, scale)
+        seeds.words[seed] = fingerprint(key, half_numbers)
+    # Only a tight loop keeps enough loads in flight. Spread among other work, they each wait for
+    # their address to be translated.
+    for seed in range(count):
+        prefetch(buckets, seeds.buckets[seed] * SLOTS)
+    for seed in range(count):
+        wanted, bucket = seeds.words[seed], seeds.buckets[seed]
+        matches = _match_slots(buckets, bucket * SLOTS, wanted, half_numbers)
+        half = buckets[bucket, _lowest_bit(matches | 1 << SLOTS - 1)] ^ wanted
+        seeds.first_halves[seed] = half & unsigned(-matches >> 63)
+        seeds.unfinished[unsigned(unfinished)] = seed
+        unfinished += (matches & matches - 1 != 0) | (buckets[bucket, SLOTS - 1] > NO_POSTING)
+    seeds.unfinished[unfinished] = count
+    for seed in seeds.unfinished[:unfinished]:
+        link = max(signed(buckets[seeds.buckets[seed], SLOTS - 1]) - NO_POSTING, 0)
+        prefetch(overflow, link)
+        prefetch(overflow, link + SLOTS)
+
+
+@helper
+def mark_hits(
+    seeds: Seeds, start: int, end: int, finished: int, index: Index, marks: Marks
+) -> tuple[int, int]:
+    """Set the bitmaps for one window's seeds, given how many of `unfinished` come before them.
+
+    Returns how many halves they hit, and how many of `unfinished` come before the next window.
+    """
+    buckets, overflow, genome_of_half = index
+    half_numbers, last, halves_hit = len(genome_of_half), len(overflow) - SLOTS, 0
+    marks.is_hit[ALL_SEEDS] = True  # so that it is not listed
+    for seed in range(unsigned(start), unsigned(end)):
+        place = seeds.places[seed]
+        marks.bitmaps[ALL_SEEDS, place >> 6] |= unsigned(1) << unsigned(place & 63)
+        halves_hit = _mark(seeds.first_halves[seed], place, halves_hit, marks)
+    while seeds.unfinished[unsigned(finished)] < end:
+        seed, finished = seeds.unfinished[unsigned(finished)], finished + 1
+        wanted, bucket, place = seeds.words[seed], seeds.buckets[seed], seeds.places[seed]
+        matches = _match_slots(buckets, bucket * SLOTS, wanted, half_numbers)
+        halves_hit = _mark_all(
+            buckets[bucket], matches & matches - 1, wanted, place, halves_hit, marks
+        )
+        link = signed(buckets[bucket, SLOTS - 1]) - NO_POSTING
+        stop = min(link + 1 + overflow[unsigned(link)], last) if 0 < link < last else link
+        for at in range(link + 1, stop, SLOTS):
+            matches = _match_slots(overflow, at, wanted, half_numbers)
+            matches &= (1 << min(stop - at, SLOTS)) - 1
+            halves_hit = _mark_all(overflow[at:], matches, wanted, place, halves_hit, marks)
+    return halves_hit, finished
+
+
+@helper
+def clear_marks(halves_hit: int, words: int, marks: Marks) -> None:
+    marks.hit_halves[halves_hit] = ALL_SEEDS
+    for half in marks.hit_halves[: halves_hit + 1]:
+        marks.is_hit[half] = False
+        for word in range(words):
+            marks.bitmaps[half, word] = 0
+
+
+@helper
+def _mark_all(
+    postings: Array, matches: int, wanted: int, place: int, halves_hit: int, marks: Marks
+) -> int:
+    while matches:
+        halves_hit = _mark(postings[_lowest_bit(matches)] ^ wanted, place, halves_hit, marks)
+        matches &= matches - 1
+    return halves_hit
+
+
+@helper
+def _mark(half: int, place: int, halves_hit: int, marks: Marks) -> int:
+    marks.bitmaps[half, unsigned(place >> 6)] |= unsigned(1) << unsigned(place & 63)
+    if not marks.is_hit[half]:
+        marks.is_hit[half], marks.hit_halves[halves_hit] = True, half
+        halves_hit += 1
+    return halves_hit
+
+
+@helper
+def _lowest_bit(bits: int) -> int:
+    place: int = unsigned(count_bits(bits - 1 & ~bits))
+    return place
+
+
+@instruction
+def _match_slots(_: Any, postings: Any, at: Any, wanted: Any, half_numbers: Any) -> Any:
+    """Compare 16 postings with a fingerprint at once, giving a bit for each that matches."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(32), SLOTS)
+
+        def repeat(value: Any) -> Any:
+            first = builder.insert_element(vector(ir.Undefined), value, ir.IntType(32)(0))
+            return builder.shuffle_vector(first, first, vector([0] * SLOTS))
+
+        pointer = element_pointer(context, builder, signature.args[0], *arguments[:2])
+        slots = builder.load(builder.bitcast(pointer, vector.as_pointer()), align=4)
+        halves = builder.xor(slots, repeat(arguments[2]))
+        matches = builder.icmp_unsigned("<", halves, repeat(arguments[3]))
+        return builder.zext(builder.bitcast(matches, ir.IntType(SLOTS)), ir.IntType(64))
+
+    return numba.int64(postings, numba.int64, numba.uint32, numba.uint32), emit
