@@ -28,6 +28,7 @@ repositories:
       - test-data/genomes.tsv
       - test-data/nodes.dmp
       - test-data/names.dmp
+      - test-data/ncbi_dataset.zip
       - test-data/taxonomy-db
   triptych_taxonomy_classify:
     description: Classify reads to taxa, with a confidence
@@ -39,6 +40,18 @@ repositories:
       - test-data/reads_2.fastq.gz
       - test-data/transcripts.fasta
       - test-data/taxonomy-db
+      - test-data/taxonomy-nbc-db
+      - test-data/taxonomy-result
+  triptych_taxonomy_evaluate:
+    description: Measure the sensitivity and precision of a classification
+    include:
+      - {source: tools/taxonomy_evaluate/taxonomy_evaluate.xml, strip_components: 2}
+      - *macros
+      - *package
+      - test-data/taxonomy-result
+      - test-data/truth.tsv
+      - test-data/nodes.dmp
+      - test-data/names.dmp
   triptych_function_build:
     description: Build a function database from labelled proteins
     include:
