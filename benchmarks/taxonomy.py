@@ -2,21 +2,24 @@
 
 import re
 import shutil
-from collections.abc import Callable
+import statistics
+import time
 from pathlib import Path
 
-from harness import (
-    ONE_THREAD,
-    TRIPTYCH,
-    Command,
-    benchmark,
-    percent,
-    print_table,
-    race,
-    read_text,
-    read_tsv,
-    run,
+import numpy as np
+
+from genomes import (
+    PROGRAMS,
+    Genome,
+    build_command,
+    classify_command,
+    megabytes,
+    references,
+    simulate,
+    unpack_genomes,
 )
+from harness import Command, benchmark, percent, print_table, race, read_text, run
+from triptych.taxonomy import trail
 from triptych.taxonomy.taxdump import read_lineages
 from triptych.taxonomy.tree import RANKS
 
@@ -27,85 +30,57 @@ REAL_READS = {  # with the taxid of the isolate's genus, or 0 if the references 
     "E. coli, Nanopore": ("Escherichia_coli_nanopore.fastq.xz", 561),
     "Portiera, Illumina": ("Portiera_aleyrodidarum_SRR2838702_R1.fastq.xz", 0),
 }
+TOOLS = ("triptych", "Kraken2")
 
-Genome = dict[str, str]
 Call = dict[str, int]  # the taxid at each rank that the call reaches
+Table = dict[str, dict[str, float]]
 
 
-def build_databases(folder: Path, genomes: list[Genome], work: Path) -> None:
-    references = [genome for genome in genomes if genome["role"] == "reference"]
-    rows = "".join(f"{g['id']}\t{g['id']}.fna\t{g['taxid']}\n" for g in references)
-    (work / "genomes.tsv").write_text(f"id\tfile\ttaxid\n{rows}")
+def build_databases(data: Path, genomes: list[Genome], work: Path) -> Table:
     with (work / "library.fna").open("w") as library:
-        for genome in references:
+        for genome in references(genomes):
             fasta = (work / f"{genome['id']}.fna").read_text()
             library.write(re.sub(r">(\S+)", rf">\1|kraken:taxid|{genome['taxid']}", fasta))
     shutil.rmtree(work / "kraken2", ignore_errors=True)
-    shutil.copytree(folder / "taxonomy", work / "kraken2" / "taxonomy")
+    shutil.copytree(data / "taxonomy" / "taxonomy", work / "kraken2" / "taxonomy")
     kraken: Command = ["kraken2-build", "--db", work / "kraken2", "--no-masking"]
     run([*kraken, "--add-to-library", work / "library.fna"])
-    ours: Command = [
-        *TRIPTYCH,
-        "taxonomy",
-        "build",
-        work / "genomes.tsv",
-        "-o",
-        work / "db",
-        *ONE_THREAD,
-    ]
+    ours = build_command(data, work / "genomes.tsv", work / "db")
+    run(ours)  # compiles the kernels
     builds = {
-        "triptych": (run([*ours, "--taxdump", folder / "taxonomy"]), (work / "db").iterdir()),
-        "Kraken2": (run([*kraken, "--build"]), (work / "kraken2").glob("*.k2d")),
+        "triptych": (run(ours), megabytes((work / "db").iterdir())),
+        "Kraken2": (run([*kraken, "--build"]), megabytes((work / "kraken2").glob("*.k2d"))),
     }
-    table = {
+    return {
         tool: {
             "CPU seconds": cost.cpu_seconds,
             "peak MB": round(cost.peak_megabytes),
-            "MB on disk": round(sum(file.stat().st_size for file in files) / 1e6),
+            "MB on disk": size,
         }
-        for tool, (cost, files) in builds.items()
+        for tool, (cost, size) in builds.items()
     }
-    print_table(f"Building from {len(references)} genomes", table)
 
 
-def simulate(genomes: list[Genome], count: int, target: Path) -> None:
-    """Write the first mates of 150 bp pairs with 1% errors, `count` from each genome in turn."""
-    settings = f"-S 11 -N {count} -1 150 -2 150 -e 0.01 -r 0 -R 0".split()
-    first, second = target.with_name("first.fq"), target.with_name("second.fq")
-    with target.open("wb") as reads:
-        for genome in genomes:
-            run(["wgsim", *settings, target.with_name(f"{genome['id']}.fna"), first, second])
-            reads.write(first.read_bytes())
-
-
-def commands(reads: Path, work: Path) -> dict[str, Command]:
+def commands(reads: Path, *options: str) -> dict[str, Command]:
+    work = reads.parent
     outputs: Command = ["--output", work / "kraken2.out", "--report", work / "kraken2.report"]
     return {
-        "triptych": [
-            *TRIPTYCH,
-            "taxonomy",
-            "classify",
-            reads,
-            "--db",
-            work / "db",
-            "-o",
-            work / "ours",
-            *ONE_THREAD,
-        ],
+        "triptych": classify_command(reads, work / "db", *options),
         "Kraken2": ["kraken2", "--db", work / "kraken2", "--threads", "1", *outputs, reads],
     }
 
 
-def classify(reads: Path, work: Path) -> dict[str, list[Call]]:
-    for command in commands(reads, work).values():
+def classify(reads: Path, *options: str) -> dict[str, list[Call]]:
+    for command in commands(reads, *options).values():
         run(command)
+    outputs = zip(
+        TOOLS, (reads.parent / "ours" / "kraken.out", reads.parent / "kraken2.out"), strict=True
+    )
     taxids = {
-        "triptych": [int(row["taxid"] or 0) for row in read_tsv(work / "ours" / "taxonomy.tsv")],
-        "Kraken2": [
-            int(line.split("\t")[2]) for line in read_text(work / "kraken2.out").splitlines()
-        ],
+        tool: [int(line.split("\t")[2]) for line in read_text(path).splitlines()]
+        for tool, path in outputs
     }
-    lineages = read_lineages(work / "kraken2" / "taxonomy", set().union(*taxids.values()))
+    lineages = read_lineages(reads.parent / "kraken2" / "taxonomy", set().union(*taxids.values()))
     calls = {
         taxid: {RANKS[taxon.rank]: taxon.taxid or 0 for taxon in lineage}
         for taxid, lineage in lineages.items()
@@ -114,71 +89,119 @@ def classify(reads: Path, work: Path) -> dict[str, list[Call]]:
 
 
 def score(calls: list[Call], sources: list[Genome]) -> dict[str, float]:
-    def outcomes(rank: str, *novelties: str) -> list[bool | None]:
-        """Right, wrong, or None for no call at this rank."""
+    def outcomes(rank: str, *novelties: str) -> list[str]:
         return [
-            str(call[rank]) == source[f"{rank}_taxid"] if rank in call else None
+            "none"
+            if rank not in call
+            else "right"
+            if str(call[rank]) == source[f"{rank}_taxid"]
+            else "wrong"
             for call, source in zip(calls, sources, strict=True)
             if source["novelty"] in novelties
         ]
 
-    def share(test: Callable[[bool | None], bool], rank: str, *novelties: str) -> float:
-        return percent([test(outcome) for outcome in outcomes(rank, *novelties)])
-
-    def is_call(outcome: bool | None) -> bool:
-        return outcome is not None
+    def share(wanted: str, rank: str, novelty: str) -> float:
+        return percent([outcome == wanted for outcome in outcomes(rank, novelty)])
 
     pooled = outcomes("genus", "novel_species", "novel_genus", "no_relative")
     return {
-        "reference genomes: right species": share(bool, "species", "-"),
-        "novel strains: right species": share(bool, "species", "novel_strain"),
-        "novel strains: right genus": share(bool, "genus", "novel_strain"),
-        "novel species: right genus (sensitivity)": share(bool, "genus", "novel_species"),
+        "reference genomes: right species": share("right", "species", "-"),
+        "novel strains: right species": share("right", "species", "novel_strain"),
+        "novel strains: right genus": share("right", "genus", "novel_strain"),
+        "novel species: right genus (sensitivity)": share("right", "genus", "novel_species"),
         "pooled precision of genus calls": percent(
-            [right for right in pooled if right is not None]
+            [one == "right" for one in pooled if one != "none"]
         ),
-        "novel species: given a (wrong) species": share(is_call, "species", "novel_species"),
-        "no relative: given a (wrong) genus": share(is_call, "genus", "no_relative"),
+        "novel species: given a (wrong) species": share("wrong", "species", "novel_species"),
+        "no relative: given a (wrong) genus": share("wrong", "genus", "no_relative"),
     }
+
+
+def calibration(result: Path, sources: list[Genome]) -> dict[str, float]:
+    """The mean gap between stated and observed confidence, in ten bins of reads with a hit."""
+    lineages = list(trail.read_taxa(result).values())
+    records = trail.read_confidences(result, len(sources), len(lineages))
+    gaps = {}
+    for rank, name in enumerate(RANKS):
+        column = "superkingdom_taxid" if name == "domain" else f"{name}_taxid"
+        taxids = [
+            next((str(one.taxid) for one in lineage if one.rank == rank), "")
+            for lineage in lineages
+        ]
+        called = np.array(taxids)[records["taxon"]]
+        is_right = (called == np.array([source[column] for source in sources]))[called != ""]
+        stated = records["confidence"][called != "", rank] / trail.CONFIDENCE_SCALE
+        bins = np.minimum(stated * 10, 9).astype(int)
+        gaps[name] = 100 * statistics.mean(
+            abs(stated[bins == at].mean() - is_right[bins == at].mean()) for at in set(bins)
+        )
+    return gaps
+
+
+def measure_accuracy(genomes: list[Genome], reads: Path) -> None:
+    gaps = {}
+    for length, errors in ((150, 0.01), (150, 0.03), (50, 0.01), (2000, 0.1)):
+        title = f"{length:,} bases, {errors:.0%} errors"
+        sources = simulate(
+            genomes, READS_PER_GENOME // (10 if length > 300 else 1), reads, length, errors
+        )
+        table = {tool: score(calls, sources) for tool, calls in classify(reads).items()}
+        gaps[title] = calibration(reads.with_name("ours"), sources)
+        if length == 150:
+            others = "--min-species-confidence", "0.75", "--min-confidence", "0.83"
+            table["triptych at 0.75 and 0.83"] = score(
+                classify(reads, *others)["triptych"], sources
+            )
+        print_table(f"{title}, % of reads", table)
+    print_table("Stated against observed confidence: mean gap, points", gaps)
+
+
+def measure_real_reads(data: Path, reads: Path) -> None:
+    table: Table = {tool: {} for tool in TOOLS}
+    for name, (file_name, genus) in REAL_READS.items():
+        reads.write_text(read_text(data / "taxonomy" / "reads" / file_name))
+        for tool, calls in classify(reads).items():
+            found = [call.get("genus") for call in calls]
+            if genus:
+                table[tool][f"{name}: right genus"] = percent([taxid == genus for taxid in found])
+            table[tool][f"{name}: wrong genus"] = percent(
+                [taxid not in (genus, None) for taxid in found]
+            )
+    human = re.sub(r">.*|\n", "", read_text(data / "coding" / "train" / "homo_sapiens.fa.xz"))
+    reads.write_text(
+        "".join(f">{at}\n{human[at : at + 150]}\n" for at in range(0, len(human), 150))
+    )
+    for tool, calls in classify(reads).items():
+        table[tool]["human transcripts, 150 bases: given any taxon"] = percent(
+            list(map(bool, calls))
+        )
+    print_table("Real sequence, % of reads", table)
+
+
+def measure_threads(command: Command, repeats: int) -> None:
+    def seconds(threads: int) -> float:
+        start = time.perf_counter()
+        run([*command, "--threads", str(threads)])
+        return time.perf_counter() - start
+
+    one, two = (statistics.median(seconds(threads) for _ in range(repeats)) for threads in (1, 2))
+    print_table(
+        "Elapsed",
+        {"triptych": {"seconds, 1 thread": one, "seconds, 2 threads": two, "speed-up": one / two}},
+    )
 
 
 def main() -> None:
-    programs = {
-        "kraken2": "Debian's kraken2",
-        "wgsim": "Debian's samtools",
-        "time": "Debian's time",
-    }
-    with benchmark(__doc__, programs) as (data, work, repeats):
-        folder, reads = data / "taxonomy", work / "reads.fq"
-        genomes = read_tsv(folder / "genomes.tsv")
-        for genome in genomes:
-            (work / f"{genome['id']}.fna").write_text(read_text(folder / genome["file"]))
-        build_databases(folder, genomes, work)
-
-        sources = []
-        with reads.open("wb") as file:
-            for genome in genomes:  # wgsim rounds each sequence's share, so count what it wrote
-                simulate([genome], READS_PER_GENOME, work / "part.fq")
-                part = (work / "part.fq").read_bytes()
-                file.write(part)
-                sources += [genome] * (part.count(b"\n") // 4)
-        table = {tool: score(calls, sources) for tool, calls in classify(reads, work).items()}
-        print_table(f"{len(sources):,} simulated reads, %", table)
-
-        table = {tool: {} for tool in table}
-        for name, (file_name, genus) in REAL_READS.items():
-            reads.write_text(read_text(folder / "reads" / file_name))
-            for tool, calls in classify(reads, work).items():
-                found = [call.get("genus") for call in calls]
-                table[tool][f"{name}: right genus"] = percent([taxid == genus for taxid in found])
-                table[tool][f"{name}: wrong genus"] = percent(
-                    [taxid not in (genus, None) for taxid in found]
-                )
-        print_table("Real reads of isolates, %", table)
-
-        simulate(genomes, -(-TIMED_READS // len(genomes)), reads)
-        with reads.open("rb") as lines:
-            race(f"{sum(1 for _ in lines) // 4:,} reads", commands(reads, work), repeats)
+    with benchmark(__doc__, PROGRAMS | {"kraken2": "Debian's kraken2"}) as (data, work, repeats):
+        genomes, reads = unpack_genomes(data, work), work / "reads.fq"
+        print_table("Building", build_databases(data, genomes, work))
+        measure_accuracy(genomes, reads)
+        measure_real_reads(data, reads)
+        count = len(simulate(genomes, -(-TIMED_READS // len(genomes)), reads))
+        race(f"{count:,} reads", commands(reads), repeats)
+        reads.write_bytes(reads.read_bytes() * 5)
+        print("\nThe same reads five times over:")
+        measure_threads(commands(reads)["triptych"], repeats)
 
 
 if __name__ == "__main__":
