@@ -69,17 +69,21 @@ def simulate(
     errors: float = 0.01,
     mutations: float = 0,
 ) -> list[Genome]:
-    """Write about `count` first mates from each genome in turn, and return each read's source."""
+    """Write about `count` reads from each genome in turn, and return each read's source.
+
+    Their mates go to a file of the same name with the suffix `.mates`.
+    """
     settings = f"-S 11 -N {count} -1 {length} -2 {length} -e {errors} -r {mutations} -R 0".split()
     if length > 300:  # wgsim skips sequences shorter than its fragments, of 500 bases by default
         settings += ["-d", str(length + 200)]
     first, second = reads.with_name("first.fq"), reads.with_name("second.fq")
     sources = []
-    with reads.open("wb") as file:
+    with reads.open("wb") as file, reads.with_suffix(".mates").open("wb") as mates:
         for genome in genomes:
             run(["wgsim", *settings, reads.with_name(f"{genome['id']}.fna"), first, second])
             part = first.read_bytes()
             file.write(part)
+            mates.write(second.read_bytes())
             sources += [genome] * (part.count(b"\n") // 4)  # it rounds each sequence's share
     return sources
 

@@ -1,5 +1,6 @@
 """`taxonomy classify` beside Kraken2, with the same references and reads."""
 
+import collections
 import re
 import shutil
 import statistics
@@ -17,8 +18,9 @@ from genomes import (
     references,
     simulate,
     unpack_genomes,
+    write_table,
 )
-from harness import Command, benchmark, percent, print_table, race, read_text, run
+from harness import Command, benchmark, percent, print_table, race, read_text, read_tsv, run
 from triptych.taxonomy import trail
 from triptych.taxonomy.taxdump import read_lineages
 from triptych.taxonomy.tree import RANKS
@@ -29,6 +31,14 @@ REAL_READS = {  # with the taxid of the isolate's genus, or 0 if the references 
     "S. pneumoniae, Illumina": ("Streptococcus_pneumoniae_ERR1438863_R1.fastq.xz", 1301),
     "E. coli, Nanopore": ("Escherichia_coli_nanopore.fastq.xz", 561),
     "Portiera, Illumina": ("Portiera_aleyrodidarum_SRR2838702_R1.fastq.xz", 0),
+}
+SIMULATIONS = {  # length, rate of errors, and whether they are paired
+    "150 bases, 1% errors": (150, 0.01, False),
+    "150 bases, 3% errors": (150, 0.03, False),
+    "50 bases, 1% errors": (50, 0.01, False),
+    "pairs of 150, 1% errors": (150, 0.01, True),
+    "2,000 bases, 10% errors": (2000, 0.1, False),
+    "contigs of 5,000": (5000, 0, False),
 }
 TOOLS = ("triptych", "Kraken2")
 
@@ -61,17 +71,27 @@ def build_databases(data: Path, genomes: list[Genome], work: Path) -> Table:
     }
 
 
-def commands(reads: Path, *options: str) -> dict[str, Command]:
-    work = reads.parent
+def commands(reads: Path, *options: str, paired: bool = False) -> dict[str, Command]:
+    work, mates = reads.parent, [reads.with_suffix(".mates")] * paired
     outputs: Command = ["--output", work / "kraken2.out", "--report", work / "kraken2.report"]
     return {
-        "triptych": classify_command(reads, work / "db", *options),
-        "Kraken2": ["kraken2", "--db", work / "kraken2", "--threads", "1", *outputs, reads],
+        "triptych": classify_command(reads, work / "db", *mates, *options),
+        "Kraken2": [
+            "kraken2",
+            "--db",
+            work / "kraken2",
+            "--threads",
+            "1",
+            *["--paired"] * paired,
+            *outputs,
+            reads,
+            *mates,
+        ],
     }
 
 
-def classify(reads: Path, *options: str) -> dict[str, list[Call]]:
-    for command in commands(reads, *options).values():
+def classify(reads: Path, *options: str, paired: bool = False) -> dict[str, list[Call]]:
+    for command in commands(reads, *options, paired=paired).values():
         run(command)
     outputs = zip(
         TOOLS, (reads.parent / "ours" / "kraken.out", reads.parent / "kraken2.out"), strict=True
@@ -140,20 +160,46 @@ def calibration(result: Path, sources: list[Genome]) -> dict[str, float]:
 
 def measure_accuracy(genomes: list[Genome], reads: Path) -> None:
     gaps = {}
-    for length, errors in ((150, 0.01), (150, 0.03), (50, 0.01), (2000, 0.1)):
-        title = f"{length:,} bases, {errors:.0%} errors"
-        sources = simulate(
-            genomes, READS_PER_GENOME // (10 if length > 300 else 1), reads, length, errors
-        )
-        table = {tool: score(calls, sources) for tool, calls in classify(reads).items()}
+    for title, (length, errors, paired) in SIMULATIONS.items():
+        count = READS_PER_GENOME // (10 if length > 300 else 1)
+        sources = simulate(genomes, count, reads, length, errors)
+        table = {
+            tool: score(calls, sources) for tool, calls in classify(reads, paired=paired).items()
+        }
         gaps[title] = calibration(reads.with_name("ours"), sources)
-        if length == 150:
+        if length == 150 and not paired:
             others = "--min-species-confidence", "0.75", "--min-confidence", "0.83"
             table["triptych at 0.75 and 0.83"] = score(
                 classify(reads, *others)["triptych"], sources
             )
         print_table(f"{title}, % of reads", table)
     print_table("Stated against observed confidence: mean gap, points", gaps)
+
+
+def measure_lone_genomes(data: Path, genomes: list[Genome], reads: Path) -> None:
+    """Classify every genome's reads with databases of one genome each."""
+    sources, work = simulate(genomes, READS_PER_GENOME // 4, reads), reads.parent
+    outcomes = collections.defaultdict(list)
+    for lone in references(genomes)[::3]:
+        run(build_command(data, write_table(work / "lone.tsv", [lone]), work / "lone"))
+        run(classify_command(reads, work / "lone"))
+        for row, source in zip(read_tsv(work / "ours" / "taxonomy.tsv"), sources, strict=True):
+            has_genus = row["rank"] in ("species", "genus")
+            if source is lone:
+                outcomes["its own reads: given the species"].append(row["rank"] == "species")
+            elif source["genus"] == lone["genus"]:
+                outcomes["others of its genus: given the genus"].append(has_genus)
+            else:
+                kin = (
+                    "its family's other genera"
+                    if source["family"] == lone["family"]
+                    else "other families"
+                )
+                outcomes[f"{kin}: given its genus"].append(has_genus)
+    print_table(
+        "Databases of one genome, % of reads",
+        {"triptych": {name: percent(found) for name, found in sorted(outcomes.items())}},
+    )
 
 
 def measure_real_reads(data: Path, reads: Path) -> None:
@@ -196,6 +242,7 @@ def main() -> None:
         genomes, reads = unpack_genomes(data, work), work / "reads.fq"
         print_table("Building", build_databases(data, genomes, work))
         measure_accuracy(genomes, reads)
+        measure_lone_genomes(data, genomes, reads)
         measure_real_reads(data, reads)
         count = len(simulate(genomes, -(-TIMED_READS // len(genomes)), reads))
         race(f"{count:,} reads", commands(reads), repeats)

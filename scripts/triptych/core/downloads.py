@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,8 +11,11 @@ import pooch
 
 from triptych.core.cache import cache_root
 from triptych.core.errors import InputError
+from triptych.core.parallel import Item, Result, ordered_map
+from triptych.core.progress import log, progress
 
 RETRIES = 3
+_CONNECTIONS = 3  # public servers turn away those who open many
 _SECONDS_OF_SILENCE = 120
 
 
@@ -49,6 +52,18 @@ class Downloads:
         except InputError:
             checksums.unlink()  # the file may have been updated since
             raise
+
+    def each(
+        self, download: Callable[[Item], Result], items: Sequence[Item], unit: str
+    ) -> list[Result]:
+        """Download for every item, a few at a time, showing progress."""
+        log.info("Fetching %s %s into %s", f"{len(items):,}", unit, self.folder)
+        results = []
+        with progress("Downloading", unit) as update:
+            for result in ordered_map(download, items, _CONNECTIONS):
+                results.append(result)
+                update(len(results), len(results) / len(items))
+        return results
 
 
 @contextlib.contextmanager

@@ -1,7 +1,6 @@
 """From a batch of reads to a taxon for each."""
 
-import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,19 +55,19 @@ class Classifier:
         min_confidence: float | None = None,
         min_species_confidence: float | None = None,
     ) -> None:
-        """`min_confidence` (0.9) is for the genus and above, `min_species_confidence` (0.5) for a
-        species. The papers' methods take neither.
+        """Take the least confidence for the genus and above (0.9), and for a species (0.5).
+
+        The papers' methods have no confidence, and take neither.
         """
         self.database = database
         self.options: dict[str, float] = {}
         if database.searcher.has_confidence:
-            higher = MIN_CONFIDENCE if min_confidence is None else min_confidence
-            species = (
-                MIN_SPECIES_CONFIDENCE if min_species_confidence is None else min_species_confidence
-            )
-            if not (0 <= higher <= 1 and 0 <= species <= 1):
-                raise ValueError("confidence thresholds must be between 0 and 1")
-            self.options = {"min_confidence": higher, "min_species_confidence": species}
+            self.options = {
+                "min_confidence": _threshold(min_confidence, MIN_CONFIDENCE),
+                "min_species_confidence": _threshold(
+                    min_species_confidence, MIN_SPECIES_CONFIDENCE
+                ),
+            }
         elif min_confidence or min_species_confidence:
             folder = database.folder
             raise InputError(
@@ -77,41 +76,31 @@ class Classifier:
             )
         higher, species = self.options.values() or (0, 0)
         self._thresholds = np.array([species] + [higher] * (len(RANKS) - 1))[:, None]
-        self._lineages = np.vstack(
-            [database.tree.lineages, np.zeros(len(RANKS), np.int32)]
-        ).T.copy()
+        # A column for each genome, and a last one of zeros for the reads without a winner.
+        self._lineages = np.pad(database.tree.lineages.T, ((0, 0), (0, 1)))
         self._only_shard = database.open_shard(0) if database.shard_count == 1 else None
 
     def classify(self, batch: Batch, evidence: Any = None) -> Calls:
         """Classify one batch. For many, and a database in shards, pass them through `searched`."""
-        if evidence is None:
-            evidence = (
-                self._only_shard(batch)
-                if self._only_shard
-                else self._search_round([batch], 1)[0].evidence
-            )
-        searcher = self.database.searcher
-        genome, score, has_word, estimates = searcher.judge(evidence)
-        nodes = self._lineages.take(genome, axis=1)  # -1 takes the row of zeros
-        # Thresholds apply to the figure that the user sees.
-        confidences = (
-            np.zeros(nodes.shape)
-            if estimates is None
-            else estimates.astype(np.float64).round(CONFIDENCE_DECIMALS)
-        )
-        is_confident = confidences >= self._thresholds
-        node = (nodes * is_confident).max(axis=0)  # children come after their parents
+        if evidence is None and self._only_shard:
+            evidence = self._only_shard(batch)
+        elif evidence is None:
+            evidence = self._search_round([batch], threads=1)[0].evidence
+        genome, score, has_word, estimates = self.database.searcher.judge(evidence)
+        nodes = self._lineages.take(genome, axis=1)
+        confidences = np.zeros(nodes.shape)
+        if estimates is not None:  # rounded, so that thresholds apply to what the user sees
+            confidences = estimates.astype(np.float64).round(CONFIDENCE_DECIMALS)
+        node = (nodes * (confidences >= self._thresholds)).max(axis=0)  # children follow parents
         rank = np.minimum(self.database.tree.ranks[node], len(RANKS) - 1)
+        confidence = confidences[rank, np.arange(len(batch))]
 
         status = np.where(node, CLASSIFIED, UNCLASSIFIED)
         if not has_word.all():
-            is_short = (
-                np.max([reads.lengths for reads in batch.reads], axis=0) < searcher.word_length
-            )
+            longest = np.max([reads.lengths for reads in batch.reads], axis=0)
+            is_short = longest < self.database.searcher.word_length
             status = np.where(has_word, status, np.where(is_short, TOO_SHORT, TOO_AMBIGUOUS))
-        return Calls(
-            status, node, genome, score, confidences[rank, np.arange(len(batch))], confidences
-        )
+        return Calls(status, node, genome, score, confidence, confidences)
 
     def searched(self, batches: Iterable[Batch], threads: int) -> Iterator[Searched]:
         """Yield the arguments of `classify`, visiting the shards once for many batches."""
@@ -121,9 +110,8 @@ class Classifier:
         waiting, size = [], 0
         for batch in batches:
             waiting.append(batch)
-            size += sum(
-                len(reads.ids.data) + len(reads.codes) for reads in batch.reads
-            ) + _BYTES_OF_EVIDENCE * len(batch)
+            size += sum(len(reads.ids.data) + len(reads.codes) for reads in batch.reads)
+            size += _BYTES_OF_EVIDENCE * len(batch)
             if size >= ROUND_BYTES:
                 yield from self._search_round(waiting, threads)
                 waiting, size = [], 0
@@ -133,19 +121,24 @@ class Classifier:
     def _search_round(self, batches: list[Batch], threads: int) -> list[Searched]:
         items = [Searched(batch) for batch in batches]
         for shard in range(self.database.shard_count):
-            # Nothing keeps the shard beyond this line, so only one is mapped at a time.
-            items = list(
-                ordered_map(
-                    functools.partial(self._add_shard, self.database.open_shard(shard)),
-                    items,
-                    threads,
-                )
-            )
+            self._search_shard(shard, items, threads)
         return items
 
-    def _add_shard(self, search: Callable[[Batch], Any], item: Searched) -> Searched:
-        found = search(item.batch)
-        return Searched(
-            item.batch,
-            found if item.evidence is None else self.database.searcher.merge(item.evidence, found),
-        )
+    def _search_shard(self, shard: int, items: list[Searched], threads: int) -> None:
+        """Add a shard's evidence to the items. The shard is unmapped on return."""
+        search = self.database.open_shard(shard)
+
+        def add_evidence(item: Searched) -> Searched:
+            found = search(item.batch)
+            if item.evidence is not None:
+                found = self.database.searcher.merge(item.evidence, found)
+            return Searched(item.batch, found)
+
+        for at, item in enumerate(ordered_map(add_evidence, items, threads)):
+            items[at] = item
+
+
+def _threshold(given: float | None, default: float) -> float:
+    if given is not None and not 0 <= given <= 1:
+        raise ValueError("a threshold of confidence must be between 0 and 1")
+    return default if given is None else given

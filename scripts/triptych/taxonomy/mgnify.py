@@ -5,8 +5,6 @@ from pathlib import Path
 
 from triptych.core.downloads import Downloads
 from triptych.core.errors import InputError
-from triptych.core.parallel import ordered_map
-from triptych.core.progress import log, progress
 from triptych.core.tables import Row, read_table
 from triptych.taxonomy.genomes import Collection, Genome, parse_lineage
 from triptych.taxonomy.references import read_genome
@@ -14,7 +12,6 @@ from triptych.taxonomy.tree import Taxon
 
 SERVER = "https://ftp.ebi.ac.uk"
 
-_CONNECTIONS = 3
 _ACCESSION = re.compile(r"(MGYG\d{7})\d\d(\.\d+)?")
 
 
@@ -46,12 +43,7 @@ def collect_mgnify(
             lineage = (*lineage, Taxon(0, name))
         return Genome(name, file, lineage)
 
-    log.info("Fetching %s genomes into %s", f"{len(rows):,}", downloads.folder)
-    genomes = []
-    with progress("Downloading", "genomes") as update:
-        for genome in ordered_map(download, rows, _CONNECTIONS):
-            genomes.append(genome)
-            update(len(genomes), len(genomes) / len(rows))
+    genomes = downloads.each(download, rows, "genomes")
     sources = {"mgnify": catalogue, "release": release, "server": server, "taxids": "minted"}
     return Collection(
         genomes,

@@ -8,8 +8,6 @@ from pathlib import Path
 
 from triptych.core.downloads import Downloads
 from triptych.core.errors import InputError
-from triptych.core.parallel import ordered_map
-from triptych.core.progress import log, progress
 from triptych.taxonomy.genomes import Collection, Genome
 from triptych.taxonomy.taxdump import read_lineages
 from triptych.taxonomy.tree import RANKS, Lineage
@@ -17,7 +15,6 @@ from triptych.taxonomy.tree import RANKS, Lineage
 SERVER = "https://ftp.ncbi.nlm.nih.gov"
 HUMAN = "vertebrate_mammalian/Homo_sapiens"
 
-_CONNECTIONS = 3  # NCBI turns away those who open many
 _COLUMNS = (
     "assembly_accession",
     "refseq_category",
@@ -49,22 +46,7 @@ def collect_refseq(
         assemblies += _read_summary(url, downloads.get(url, f"{Path(group).name}_summary.txt"))
     lineages = read_lineages(scratch, {int(assembly["taxid"]) for assembly in assemblies})
 
-    chosen: dict[Lineage, tuple[Assembly, Lineage]] = {}
-    reasons: collections.Counter[str] = collections.Counter()
-    for assembly in sorted(assemblies, key=_preference):
-        lineage = lineages.get(int(assembly["taxid"]), ())
-        clade = (
-            lineage[:-1]
-            if one_per == "genus"
-            and [RANKS[taxon.rank] for taxon in lineage[-2:]] == ["genus", "species"]
-            else lineage
-        )
-        if reason := _objection(assembly, lineage) or (
-            clade in chosen and f"not the best of its {one_per}"
-        ):
-            reasons[reason] += 1
-        else:
-            chosen[clade] = assembly, lineage
+    chosen, reasons = _choose(assemblies, lineages, one_per)
     if not chosen:
         raise InputError(f"{server}: no usable assembly is listed for {', '.join(groups)}")
 
@@ -75,16 +57,30 @@ def collect_refseq(
         file = downloads.get_checked(f"{folder}/{name}", name, f"{folder}/md5checksums.txt")
         return Genome(assembly["assembly_accession"], file, lineage)
 
-    log.info("Fetching %s genomes into %s", f"{len(chosen):,}", downloads.folder)
-    genomes = []
-    with progress("Downloading", "genomes") as update:
-        for genome in ordered_map(download, chosen.values(), _CONNECTIONS):
-            genomes.append(genome)
-            update(len(genomes), len(genomes) / len(chosen))
+    genomes = downloads.each(download, chosen, "genomes")
     sources = {"refseq": list(groups), "one_per": one_per, "server": server, "taxids": "NCBI"}
     return Collection(
         genomes, sources, [{"reason": reason, "count": count} for reason, count in reasons.items()]
     )
+
+
+def _choose(
+    assemblies: Sequence[Assembly], lineages: dict[int, Lineage], one_per: str
+) -> tuple[list[tuple[Assembly, Lineage]], collections.Counter[str]]:
+    """Return the chosen assemblies, and how many others there are for each reason."""
+    chosen: dict[Lineage, tuple[Assembly, Lineage]] = {}
+    reasons: collections.Counter[str] = collections.Counter()
+    for assembly in sorted(assemblies, key=_preference):
+        lineage = lineages.get(int(assembly["taxid"]), ())
+        ranks = [RANKS[taxon.rank] for taxon in lineage]
+        clade = lineage[: ranks.index(one_per) + 1] if one_per in ranks else lineage
+        if objection := _objection(assembly, lineage):
+            reasons[objection] += 1
+        elif clade in chosen:
+            reasons[f"not the best of its {one_per}"] += 1
+        else:
+            chosen[clade] = assembly, lineage
+    return list(chosen.values()), reasons
 
 
 def _preference(assembly: Assembly) -> tuple[int, int, str]:
