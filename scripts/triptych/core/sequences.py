@@ -16,7 +16,7 @@ from triptych.core.files import InputFile, open_input
 from triptych.core.jit import Array
 from triptych.core.texts import Texts
 
-BLOCK_BYTES = 1 << 21
+BLOCK_BYTES = 1 << 22  # with smaller batches, threads spend their time waiting for the GIL
 MAX_RECORD_BYTES = 1 << 30
 
 _SCANNERS = {b">": scanner.scan_fasta, b"@": scanner.scan_fastq}

@@ -41,6 +41,7 @@ PANEL = Panel(
 ANNOTATED, NO_HIT, TOO_SHORT, TOO_AMBIGUOUS, TOO_LONG = range(5)
 MIN_PROTEIN_LENGTH = 10
 
+_PROTEINS_AT_ONCE = 1000  # a whole proteome fits in one batch, and threads should share it
 _DNA_REMEDY = "give translated genes or, if they are proteins, say so with --input-type proteins"
 
 
@@ -102,7 +103,12 @@ def annotate_proteins(
         opened = FunctionDatabase.open(database) if database else open_builtin(threads)
         categories = opened.folder.texts["cog_categories"].tolist()
         compute = functools.partial(_rows, Annotator(opened, evalue=evalue))
-        tally = results.write_table(batches, compute, len(categories), threads)
+        parts = (
+            batch.part(at, at + _PROTEINS_AT_ONCE)
+            for batch in batches
+            for at in range(0, len(batch), _PROTEINS_AT_ONCE)
+        )
+        tally = results.write_table(parts, compute, len(categories), threads)
         breakdown = _by_first_category(categories, tally.groups)
         return results.write_summary(
             tally, [sequences], opened.folder, {"evalue": evalue}, breakdown
