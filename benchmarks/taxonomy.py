@@ -168,8 +168,8 @@ def measure_accuracy(genomes: list[Genome], reads: Path) -> None:
         }
         gaps[title] = calibration(reads.with_name("ours"), sources)
         if length == 150 and not paired:
-            others = "--min-species-confidence", "0.75", "--min-confidence", "0.83"
-            table["triptych at 0.75 and 0.83"] = score(
+            others = "--min-species-confidence", "0.65", "--min-confidence", "0.83"
+            table["triptych at 0.65 and 0.83"] = score(
                 classify(reads, *others)["triptych"], sources
             )
         print_table(f"{title}, % of reads", table)

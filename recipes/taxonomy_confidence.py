@@ -42,6 +42,7 @@ EUKARYOTES = (
     "eukaryotes_rfam",
 )
 DATABASE_SIZES = [1] * 24 + [2, 3, 5, 8] * 4 + [12, 18] * 4 + [24, 26, 28, 30] * 5
+FULL_SIZE = 24  # from here up, `PRIOR` holds as it stands
 READS_PER_DATABASE = 70_000
 SHORT_LENGTHS = (
     36,
@@ -207,7 +208,14 @@ def sample_database(
     return features[has_hit], outcomes[has_hit], relations[origins][has_hit]
 
 
-def fit(features: Array, outcomes: Array) -> dict[str, Array]:
+def weigh(size: int, relations: Array) -> Array:
+    """The smaller a database, the more of a sample lies outside its genera."""
+    is_outside = np.isin(relations, ("genus", "distant", "eukaryote"))
+    weights = np.where(is_outside, max(1, (FULL_SIZE / size) ** 0.8), 1)
+    return weights / weights.mean()
+
+
+def fit(features: Array, outcomes: Array, weights: Array) -> dict[str, Array]:
     limits = np.quantile(features, [0.0001, 0.9999], axis=0)
     features = np.clip(features, *limits).astype(np.float32)
     mean, deviation = (
@@ -219,11 +227,11 @@ def fit(features: Array, outcomes: Array) -> dict[str, Array]:
     for rate in np.geomspace(0.01, 0.0002, 24):
         if hasattr(network, "_optimizer"):
             network._optimizer.learning_rate_init = rate
-        network.partial_fit(scaled, outcomes, classes=np.arange(len(RANKS) + 1))
-    weights = network.coefs_[0] / deviation[:, None]
+        network.partial_fit(scaled, outcomes, weights, classes=np.arange(len(RANKS) + 1))
+    hidden = network.coefs_[0] / deviation[:, None]
     return {
         "limits": limits,
-        "hidden": np.vstack([weights, network.intercepts_[0] - mean @ weights]),
+        "hidden": np.vstack([hidden, network.intercepts_[0] - mean @ hidden]),
         "output": np.vstack([network.coefs_[1], network.intercepts_[1]]),
     }
 
@@ -255,8 +263,9 @@ def main() -> None:
         sample_database(references, eukaryotes, size, np.random.default_rng(seed))
         for seed, size in enumerate(DATABASE_SIZES)
     ]
-    features, outcomes, _ = map(np.concatenate, zip(*samples, strict=True))
-    network = fit(features, outcomes)
+    features, outcomes, relations = zip(*samples, strict=True)
+    weights = list(map(weigh, DATABASE_SIZES, relations))
+    network = fit(*map(np.concatenate, (features, outcomes, weights)))
     rounded = {part: weights.astype(float).round(6).tolist() for part, weights in network.items()}
     NETWORK_FILE.write_text(json.dumps(rounded) + "\n")
 
