@@ -20,13 +20,13 @@ COG_FOLDER = "usr/share/cct/lib/scripts/assign_cogs/db"
 DEFINITIONS_2024 = "cogclassifier/resources/cog_definition.tsv"
 
 
-def read_whog(path: Path) -> tuple[dict[str, str], dict[str, tuple[str, str]]]:
+def read_whog(path: Path) -> tuple[dict[str, str], dict[str, tuple[str, ...]]]:
     """Return each protein's COG, and each COG's categories and name, from the 2003 release."""
     labels, definitions, cog = {}, {}, ""
     for line in gzip.decompress(path.read_bytes()).decode().splitlines():
         if heading := re.match(r"\[(\w+)\] (COG\d+) (.*)", line):
             cog = heading[2]
-            definitions[cog] = heading[1], heading[3].strip()
+            definitions[cog] = heading[1], heading[3].strip(), ""
         elif line.startswith(" "):
             labels |= dict.fromkeys(re.sub(r"^ +\w+: ", "", line).split(), cog)
     return labels, definitions
@@ -42,9 +42,9 @@ def main() -> None:
     for line in (
         zipfile.Path(arguments.cogclassifier, DEFINITIONS_2024).read_text("utf-8").splitlines()
     ):
-        cog, categories, name, *_ = line.split("\t")
+        cog, categories, name, _, pathway, *_ = [*line.split("\t"), "", ""]
         if cog in definitions:  # a retired COG keeps its last definition
-            definitions[cog] = categories, name.strip()
+            definitions[cog] = categories, name.strip(), pathway.strip()
     with gzip.open(arguments.cct / COG_FOLDER / "myva.gz", "rt") as file:
         sequences = {title.split()[0]: sequence for title, sequence in SimpleFastaParser(file)}
 
@@ -53,8 +53,8 @@ def main() -> None:
     PROTEINS.write_bytes(lzma.compress(fasta.encode()))
     rows = "".join(f"{protein}\t{cog}\n" for protein, cog in labels.items())
     LABELS.write_bytes(lzma.compress(f"protein\tcog\n{rows}".encode()))
-    rows = "".join(f"{cog}\t{letters}\t{name}\n" for cog, (letters, name) in definitions.items())
-    DEFINITIONS.write_text(f"cog\tcategories\tname\n{rows}", encoding="utf-8")
+    rows = "".join("\t".join([cog, *cells]) + "\n" for cog, cells in definitions.items())
+    DEFINITIONS.write_text(f"cog\tcategories\tname\tpathway\n{rows}", encoding="utf-8")
 
 
 if __name__ == "__main__":

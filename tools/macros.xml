@@ -28,7 +28,9 @@ mkdir '$folder' && ln -s '$dataset' '$named($folder, $dataset)' &&
             <requirement type="package" version="2.4.6">numpy</requirement>
             <requirement type="package" version="4.13.0">platformdirs</requirement>
             <requirement type="package" version="1.9.0">pooch</requirement>
+            <requirement type="package" version="3.7.1">pyrodigal</requirement>
             <requirement type="package" version="15.0.0">rich</requirement>
+            <requirement type="package" version="1.9.1">scikit-learn</requirement>
             <requirement type="package" version="1.17.1">scipy</requirement>
             <requirement type="package" version="2.1.0">xopen</requirement>
             <requirement type="package" version="1.0.0">python-zlib-ng</requirement>

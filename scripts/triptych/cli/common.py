@@ -68,6 +68,23 @@ name_option = click.option(
 )
 
 
+def genetic_code_option(default: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--genetic-code",
+        type=click.Choice([*range(1, 7), *range(9, 17), *range(21, 34)]),
+        metavar="N",
+        show_default=default,
+        help="NCBI's number for it, such as 4 for Mycoplasma or 6 for ciliates.",
+    )
+
+
+def print_measures(key: str, rows: Mapping[str, Mapping[str, Any]]) -> None:
+    """Print a tab-separated table on standard output."""
+    click.echo("\t".join([key, *next(iter(rows.values()))]))
+    for name, row in rows.items():
+        click.echo("\t".join([name, *("" if cell is None else str(cell) for cell in row.values())]))
+
+
 def print_summary(summary: Mapping[str, Any], output: Path) -> None:
     counts = [f"{count:,} {status}" for status, count in summary["counts"].items() if count]
     total = f"{summary['records']:,} {summary['unit']}"

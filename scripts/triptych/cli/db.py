@@ -7,9 +7,11 @@ from typing import Any
 import click
 
 from triptych.cli.common import PATH, combine
+from triptych.cli.function import database_options, print_database, with_forest
 from triptych.cli.taxonomy import check_index_options, index_options, print_manifest
 
 _GROUPS = ("bacteria", "archaea", "viral", "fungi", "protozoa")
+_MOST_SHOWN = 8
 _HUMAN_GUT = "human-gut", "v2.0.2"
 
 _download_options = combine(
@@ -30,6 +32,14 @@ def _plain_name(_: click.Context, __: click.Parameter, value: str | None) -> str
     if value is not None and not re.fullmatch(r"\w[\w.-]*", value):
         raise click.BadParameter(f"{value!r} is not the name of a folder on the server.")
     return value
+
+
+def _shorten(value: Any) -> str:
+    if isinstance(value, list | dict) and len(value) > _MOST_SHOWN:
+        return f"{len(value):,} entries"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_shorten(part)}" for key, part in value.items()) + "}"
+    return f"[{', '.join(map(_shorten, value))}]" if isinstance(value, list) else str(value)
 
 
 @click.group()
@@ -95,6 +105,32 @@ def mgnify(output: Path, release: str | None, **options: Any) -> None:
     print_manifest(fetch_mgnify(output, release=release or _HUMAN_GUT[1], **options), output)
 
 
+@fetch.command()
+@_download_options
+@database_options
+def cog(output: Path, **options: Any) -> None:
+    """Function, from NCBI's COG 2024."""
+    from triptych.function.fetch import fetch_cog
+
+    print_database(fetch_cog(output, **with_forest(options)), output)
+
+
+@fetch.command()
+@click.option(
+    "--level",
+    type=click.Choice(["bacteria", "archaea", "fungi", "eukaryotes"]),
+    default="bacteria",
+    help="Whose orthologous groups to take.",
+)
+@_download_options
+@database_options
+def eggnog(output: Path, **options: Any) -> None:
+    """Function, from eggNOG 5."""
+    from triptych.function.fetch import fetch_eggnog
+
+    print_database(fetch_eggnog(output, **with_forest(options)), output)
+
+
 @db.command("list")
 def list_sources() -> None:
     """List what is built in, and what can be fetched."""
@@ -113,7 +149,7 @@ def info(folder: Path) -> None:
     manifest = read_manifest(folder)
     for key, value in manifest.items():
         if key != "files":
-            click.echo(f"{key}: {f'{len(value):,} entries' if isinstance(value, list) else value}")
+            click.echo(f"{key}: {_shorten(value)}")
     click.echo(f"size: {sum(path.stat().st_size for path in folder.glob('*.npy')) / 1e6:,.1f} MB")
 
 
@@ -128,7 +164,7 @@ def verify(folder: Path) -> None:
 
     match read_manifest(folder).get("kind"):
         case "function":
-            FunctionDatabase.open(folder)
+            FunctionDatabase.open(folder).verify()
         case "coding":
             CodingModel.open(folder)
         case _:

@@ -39,7 +39,7 @@ _STEPS = (
     (
         "What can they do? Real proteins of Leptospira kirschneri.",
         "function annotate ./input/proteins.faa.xz -o ./function",
-        "first_categories",
+        "categories",
     ),
     (
         "Which transcripts code? Real fruit fly transcripts: 100 mRNAs and 100 non-coding RNAs.",
@@ -76,5 +76,5 @@ def demo(output: Path, force: bool, threads: int) -> None:
         if counts:
             found = json.loads((results / "summary.json").read_bytes())[counts]
             for name in sorted(found, key=found.get, reverse=True)[:_LINES_SHOWN]:
-                click.echo(f"{found[name]:8,}  {name}")
+                click.echo(f"{found[name]:8,.0f}  {name}")
     click.echo(f"\nDone. Each result folder in {output} has a table and a report.html.")

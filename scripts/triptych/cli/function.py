@@ -1,5 +1,6 @@
 """`triptych function`."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,17 +9,83 @@ import click
 from triptych.cli.common import (
     PATH,
     Number,
-    method_option,
+    combine,
+    genetic_code_option,
     name_option,
     output_options,
+    print_measures,
     print_summary,
 )
 from triptych.core.progress import log
 
+_FEATURES_SHOWN = 10
+
+database_options = combine(
+    click.option(
+        "--method",
+        type=click.Choice(["fast", "woods"]),
+        default="fast",
+        help="woods also trains the paper's forest, which takes hours; it serves every method.",
+    ),
+    click.option(
+        "--trees",
+        type=click.IntRange(1, 10_000),
+        metavar="N",
+        show_default="500",
+        help="For woods.",
+    ),
+    click.option(
+        "--composition",
+        type=click.Choice(["dipeptide", "amino-acid"]),
+        show_default="dipeptide",
+        help="The forest's features.",
+    ),
+    click.option(
+        "--features-per-split",
+        type=click.IntRange(1, 400),
+        metavar="N",
+        show_default="240, or 8 for amino-acid",
+        help="The forest's mtry.",
+    ),
+    name_option,
+    output_options("DB", "the database"),
+)
+
+
+def with_forest(options: dict[str, Any]) -> dict[str, Any]:
+    """Replace the method and the forest's options by its settings."""
+    from triptych.function import ForestSettings
+
+    names = ("trees", "composition", "features_per_split")
+    given = {name: value for name in names if (value := options.pop(name))}
+    if options.pop("method") == "fast":
+        if given:
+            raise click.UsageError("The forest's options are for --method woods.")
+        return options
+    try:
+        return options | {"forest": ForestSettings(**given)}
+    except ValueError as error:
+        raise click.UsageError(f"{str(error).capitalize()}.") from error
+
+
+def print_database(manifest: Mapping[str, Any], output: Path) -> None:
+    for reason, left_out in manifest["left_out"].items():
+        if left_out["count"]:
+            count, example = f"{left_out['count']:,}", left_out["examples"][0]
+            log.warning("Left out %s %s, such as %r", count, reason.replace("_", " "), example)
+    if forest := manifest.get("forest"):
+        print_measures("category", forest["categories"])
+        best = list(forest["importance"])[:_FEATURES_SHOWN]
+        log.info(
+            "Out-of-bag error: %s. Most important: %s", forest["out_of_bag_error"], " ".join(best)
+        )
+    sizes = (f"{manifest['included'][key]:,}" for key in ("entries", "cogs"))
+    log.info("%s proteins or domains in %s COGs. The database is in %s", *sizes, output)
+
 
 @click.group()
 def function() -> None:
-    """What can they do? Proteins to COG functions."""
+    """What can they do? Sequences to COG functions."""
 
 
 @function.command()
@@ -27,6 +94,7 @@ def function() -> None:
     "--labels",
     type=PATH,
     metavar="LABELS.tsv",
+    multiple=True,
     required=True,
     help="Columns: protein, cog; categories, unless defined; start and end for a domain.",
 )
@@ -34,49 +102,119 @@ def function() -> None:
     "--definitions",
     type=PATH,
     metavar="TSV",
-    help="Columns: cog, categories, name. NCBI's def.tab is read as it is.",
+    multiple=True,
+    help="Columns: cog, categories, name, pathway.",
 )
-@method_option
-@name_option
-@output_options("DB", "the database")
+@click.option("--descriptions", type=PATH, metavar="TSV", multiple=True, help="Columns: cog, name.")
+@database_options
 def build(proteins: Path, output: Path, **options: Any) -> None:
-    """Build a database from labelled proteins."""
-    from triptych.function import build_database
+    """Build a database from labelled proteins.
 
-    manifest = build_database(proteins, output=output, **options)
-    for reason, left_out in manifest["left_out"].items():
-        if left_out["count"]:
-            count, example = f"{left_out['count']:,}", left_out["examples"][0]
-            log.warning("Left out %s %s, such as %r", count, reason.replace("_", " "), example)
-    sizes = (f"{manifest['included'][key]:,}" for key in ("entries", "cogs"))
-    log.info("%s proteins or domains in %s COGs. The database is in %s", *sizes, output)
+    Each table's option may be repeated. The tables of COG 2020 and 2024, and of eggNOG 3 and 5, are
+    read as they are published.
+    """
+    from triptych.function import Sources, build_database
+
+    sources = Sources(proteins, *map(options.pop, Sources._fields[1:]))
+    print_database(build_database(sources, output, **with_forest(options)), output)
 
 
 @function.command()
 @click.argument("sequences", type=PATH)
+@click.argument("mates", type=PATH, required=False)
 @click.option(
     "--db",
     "database",
     type=PATH,
     metavar="DB",
     show_default="the built-in COG database",
-    help="From 'function build'.",
+    help="From 'function build' or 'db fetch'.",
 )
 @click.option(
     "--input-type",
-    type=click.Choice(["proteins"]),
-    help="State what the sequences are. Without it, those that look like DNA are refused.",
+    type=click.Choice(["proteins", "orfs", "contigs", "reads"]),
+    show_default="proteins, and DNA is refused",
+    help="What the sequences are.",
+)
+@genetic_code_option("11; for contigs, 11 or 4 as fits each")
+@click.option(
+    "--method",
+    type=click.Choice(["fast", "woods", "forest"]),
+    default="fast",
+    help="woods is the paper's method, and forest its first step alone.",
+)
+@click.option(
+    "--sensitive", is_flag=True, help="For fast: find more distant hits, ten times slower."
+)
+@click.option(
+    "--aligner",
+    type=click.Choice(["rapsearch", "diamond"]),
+    show_default="rapsearch",
+    help="For woods.",
 )
 @click.option(
     "--evalue", type=Number(0, min_open=True), default=1e-6, help="Largest e-value to accept."
 )
-@method_option
+@click.option(
+    "--counts", type=PATH, metavar="TSV", help="Weight the totals by a table of genes by samples."
+)
+@click.option(
+    "--multi-category",
+    type=click.Choice(["split", "first", "each"]),
+    default="split",
+    help="How the totals count a COG that has several categories.",
+)
+@click.option(
+    "--write-reads", is_flag=True, help="Write the unannotated sequences, even if they are reads."
+)
 @output_options("DIR", "the results")
-def annotate(sequences: Path, output: Path, **options: Any) -> None:
-    """Give each protein the COG of its best hit.
+def annotate(
+    sequences: Path,
+    mates: Path | None,
+    output: Path,
+    method: Any,
+    sensitive: bool,
+    aligner: str | None,
+    evalue: float,
+    **options: Any,
+) -> None:
+    """Give each protein, gene or read the COG of its best hit.
 
-    SEQUENCES is FASTA, plain or compressed; - is standard input.
+    SEQUENCES and MATES are FASTA or FASTQ, plain or compressed; - is standard input.
     """
-    from triptych.function import annotate_proteins
+    from triptych.function import Method, annotate_sequences
 
-    print_summary(annotate_proteins(sequences, output=output, **options), output)
+    kind = options["input_type"] or "proteins"
+    mistakes = {
+        "--sensitive is for --method fast.": sensitive and method != "fast",
+        "--aligner is for --method woods.": aligner and method != "woods",
+        "MATES need --input-type reads.": mates and kind != "reads",
+        "The forest alone cannot take reads.": method == "forest" and kind == "reads",
+        "--genetic-code needs --input-type orfs, contigs or reads.": options["genetic_code"]
+        and kind == "proteins",
+    }
+    if any(mistakes.values()):
+        raise click.UsageError(next(filter(mistakes.get, mistakes)))
+    chosen = Method(method, evalue, sensitive, aligner or "rapsearch")
+    print_summary(
+        annotate_sequences(sequences, mates, output=output, method=chosen, **options), output
+    )
+
+
+@function.command()
+@click.argument("result", metavar="RESULT_DIR", type=PATH)
+@click.option(
+    "--truth",
+    type=PATH,
+    metavar="TSV",
+    required=True,
+    help="Columns: id, and categories (empty if it should get none).",
+)
+@output_options("DIR", "the evaluation")
+def evaluate(result: Path, output: Path, threads: int, **options: Any) -> None:
+    """Measure accuracy, sensitivity, specificity, precision and MCC by category."""
+    from triptych.function import evaluate_result
+
+    summary = evaluate_result(result, output=output, **options)
+    print_measures("of", {"categories": summary["overall"] | summary["mean"]})
+    print_summary(summary, output)

@@ -31,14 +31,12 @@ class Batch:
     def of(cls, sequences: Sequence[Array]) -> Self:
         """Pack encoded sequences, giving them empty names."""
         offsets = np.cumsum([0, *map(len, sequences)])
-        nameless = Texts.constant("", len(sequences))
-        return cls(
-            nameless,
-            nameless,
-            nameless,
-            np.concatenate([np.empty(0, np.uint8), *sequences]),
-            offsets,
-        )
+        return cls.nameless(np.concatenate([np.empty(0, np.uint8), *sequences]), offsets)
+
+    @classmethod
+    def nameless(cls, codes: Array, offsets: Array) -> Self:
+        names = Texts.constant("", len(offsets) - 1)
+        return cls(names, names, names, codes, offsets)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -56,6 +54,14 @@ class Batch:
         """The batches of the files that the records came from: the mates, or this one."""
         return self.mates or (self,)
 
+    @property
+    def format(self) -> str:
+        """The format of the file that the records came from."""
+        return "fastq" if self.originals.data[self.originals.starts[0]] == ord("@") else "fasta"
+
+    def sequence(self, record: int) -> Array:
+        return self.codes[self.offsets[record] : self.offsets[record + 1]]
+
     def count(self, code: int) -> Array:
         """Count a rare code in each record."""
         return np.diff(np.flatnonzero(self.codes == code).searchsorted(self.offsets))
@@ -69,4 +75,10 @@ class Batch:
             self.codes[offsets[0] : offsets[-1]],
             offsets - offsets[0],
             self.share_read,
+            tuple(mate.part(start, end) for mate in self.mates),
         )
+
+    def parts(self, letters: int) -> Iterator[Self]:
+        """Split into batches of about so many letters, for threads to share."""
+        starts = np.flatnonzero(np.diff(self.offsets[:-1] // letters, prepend=-1)).tolist()
+        return map(self.part, starts, [*starts[1:], len(self)])

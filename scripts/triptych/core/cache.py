@@ -1,10 +1,13 @@
-"""Where compiled kernels and the built-in index are kept between runs."""
+"""Where compiled kernels and indexes are kept between runs."""
 
 import atexit
+import contextlib
+import fcntl
 import functools
 import os
 import shutil
 import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import platformdirs
@@ -30,3 +33,23 @@ def cache_folder(name: str) -> Path:
 def cache_root() -> Path:
     """Return `$TRIPTYCH_CACHE_DIR`, or the user's cache folder. It may not exist."""
     return Path(os.environ.get("TRIPTYCH_CACHE_DIR") or platformdirs.user_cache_dir("triptych"))
+
+
+@contextlib.contextmanager
+def locked_folder(name: str) -> Iterator[Path]:
+    """Give a folder of the cache. Of jobs that start together, one has it and the rest wait."""
+    folder = cache_folder(name)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield folder
+
+
+def cached_folder(name: str, build: Callable[[Path], None]) -> Path:
+    """Return a folder that `build` has filled, now or in an earlier run."""
+    with locked_folder(name) as folder:
+        if not (folder / "ready").is_dir():
+            shutil.rmtree(folder / "unfinished", ignore_errors=True)
+            (folder / "unfinished").mkdir()
+            build(folder / "unfinished")
+            (folder / "unfinished").rename(folder / "ready")
+    return folder / "ready"

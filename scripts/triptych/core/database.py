@@ -131,11 +131,7 @@ def open_database(path: Path, *formats: Format) -> Database:
     if format_ is None:
         raise InputError(f"{path}: method {method!r} in format {version!r} needs a newer triptych")
     arrays = _load_arrays(path, format_.layouts, manifest)
-    texts = {}
-    for name in format_.texts:
-        data = arrays.pop(name)
-        ends = np.flatnonzero(data == ord("\n"))
-        texts[name] = Texts(data, np.append(0, ends + 1)[:-1], ends)
+    texts = {name: Texts.of_lines(arrays.pop(name)) for name in format_.texts}
     return Database(path, format_, manifest, arrays, texts)
 
 

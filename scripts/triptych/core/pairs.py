@@ -17,11 +17,14 @@ from triptych.core.texts import Texts
 
 
 @contextlib.contextmanager
-def open_pairs(reads: Path, mates: Path) -> Iterator[Iterator[Batch]]:
+def open_pairs(reads: Path, mates: Path, blocks: int = 1) -> Iterator[Iterator[Batch]]:
     """Open two files of mates. A record is a read, one unknown base, and its mate."""
     if reads == mates or (STANDARD_INPUT not in (reads, mates) and reads.samefile(mates)):
         raise InputError(f"{mates}: the same file was given as reads and as mates")
-    with open_sequences(reads, DNA) as firsts, open_sequences(mates, DNA) as seconds:
+    with (
+        open_sequences(reads, DNA, blocks) as firsts,
+        open_sequences(mates, DNA, blocks) as seconds,
+    ):
         yield started(_read_in_step(firsts, seconds, reads, mates))
 
 

@@ -14,7 +14,7 @@ class Breakdown(NamedTuple):
 
     key: str
     title: str
-    counts: Mapping[str, int]
+    counts: Mapping[str, float]
 
 
 def render_report(

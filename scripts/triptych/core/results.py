@@ -11,11 +11,12 @@ import numpy as np
 
 from triptych.core.batches import Batch
 from triptych.core.database import Database
+from triptych.core.errors import InputError
 from triptych.core.jit import Array
 from triptych.core.parallel import ordered_map
 from triptych.core.progress import log, progress
 from triptych.core.report import Breakdown, render_report
-from triptych.core.staging import staged_folder, write_record
+from triptych.core.staging import read_record, staged_folder, write_record
 from triptych.core.texts import Texts, join_rows
 
 SUMMARY = "summary.json"
@@ -72,6 +73,16 @@ class Panel:
                 (folder / name).touch()
             yield Results(self, folder, unit, files)
 
+    def read_summary(self, result: Path) -> dict[str, Any]:
+        summary = read_record(result / SUMMARY) if result.is_dir() else None
+        if (
+            not summary
+            or summary.get("panel") != self.name
+            or not isinstance(summary.get("options"), dict)
+        ):
+            raise InputError(f"{result}: not a folder of {self.name} results")
+        return summary
+
 
 @dataclass(frozen=True)
 class Results:
@@ -81,7 +92,12 @@ class Results:
     files: Sequence[str]
 
     def write_table(
-        self, items: Iterable[Item], compute: Callable[[Item], Rows], groups: int, threads: int
+        self,
+        items: Iterable[Item],
+        compute: Callable[[Item], Rows],
+        groups: int,
+        threads: int,
+        weight_shape: tuple[int, ...] = (),
     ) -> Tally:
         """Write one row per record, in input order, and count statuses and groups."""
         names = Texts.of(self.panel.statuses)
@@ -93,7 +109,7 @@ class Results:
 
         self.write_text(self.panel.table, "\t".join(["id", "status", *self.panel.columns]) + "\n")
         by_status, by_group = np.zeros(len(names), np.int64), np.zeros(groups, np.int64)
-        weights = np.zeros(groups)
+        weights = np.zeros((groups, *weight_shape))
         with contextlib.ExitStack() as stack, progress(self.panel.name, self.unit) as update:
             file = functools.cache(
                 lambda name: stack.enter_context((self.folder / name).open("ab"))
@@ -119,6 +135,7 @@ class Results:
         database: Database,
         options: Mapping[str, Any],
         breakdown: Breakdown,
+        **details: Any,
     ) -> dict[str, Any]:
         """Write `summary.json` and `report.html`, and return the summary."""
         summary = {
@@ -129,6 +146,7 @@ class Results:
             "unit": self.unit,
             "records": sum(tally.statuses.values()),
             "counts": tally.statuses,
+            **details,
             breakdown.key: breakdown.counts,
             "files": self.files,
         }

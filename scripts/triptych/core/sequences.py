@@ -33,10 +33,13 @@ _OTHER_FORMATS = {
 
 
 @contextlib.contextmanager
-def open_sequences(path: Path, alphabet: Alphabet) -> Iterator[Iterator[Batch]]:
-    """Open a FASTA or FASTQ file as an iterator of batches, none of them empty."""
+def open_sequences(path: Path, alphabet: Alphabet, blocks: int = 1) -> Iterator[Iterator[Batch]]:
+    """Open a FASTA or FASTQ file as an iterator of batches, none of them empty.
+
+    A batch comes from about `blocks` times `BLOCK_BYTES` of text.
+    """
     with open_input(path) as file:
-        yield started(_read_batches(file, alphabet))
+        yield started(_read_batches(file, alphabet, blocks))
 
 
 def started(batches: Iterator[Batch]) -> Iterator[Batch]:
@@ -44,7 +47,7 @@ def started(batches: Iterator[Batch]) -> Iterator[Batch]:
     return itertools.chain(list(itertools.islice(batches, 1)), batches)
 
 
-def _read_batches(file: InputFile, alphabet: Alphabet) -> Iterator[Batch]:
+def _read_batches(file: InputFile, alphabet: Alphabet, blocks: int) -> Iterator[Batch]:
     text, lines_before = _read_start(file)
     if not text:
         return
@@ -52,7 +55,7 @@ def _read_batches(file: InputFile, alphabet: Alphabet) -> Iterator[Batch]:
     is_last = False
     while not is_last:
         # Doubling the block keeps the time linear for a record that fills many.
-        more = file.read(max(BLOCK_BYTES, len(text)))
+        more = file.read(max(blocks * BLOCK_BYTES, len(text)))
         is_last = not more
         text += more if more or text.endswith(b"\n") else b"\n"
         block = np.frombuffer(text, np.uint8)

@@ -1,5 +1,6 @@
 """Input tables, as people type them or save them from a spreadsheet."""
 
+import contextlib
 import csv
 import io
 import itertools
@@ -7,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from triptych.core.errors import InputError
 from triptych.core.files import open_input
@@ -15,6 +16,8 @@ from triptych.core.files import open_input
 _SEPARATORS = "\t,;"
 _MOST_LINES_ABOVE_HEADER = 50
 _CONTROLS = re.compile(r"[\x00-\x1f]+")  # a tab in a quoted cell would break the tables we write
+_NOT_DECODED = re.compile(r"[\udc80-\udcff]")
+_NOT_UTF8 = "not UTF-8 text; save it as UTF-8 TSV or CSV"
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,18})([.,]0*)?")
 
 
@@ -48,71 +51,110 @@ class Row:
         return int(match[1])
 
 
+class Lines(NamedTuple):
+    """A text file that is being read. Bytes that are not UTF-8 are lone surrogates."""
+
+    name: str
+    top: list[str]
+    rest: Iterator[str]
+
+    def all(self) -> Iterator[str]:
+        return itertools.chain(self.top, self.rest)
+
+
+@contextlib.contextmanager
+def open_lines(path: Path) -> Iterator[Lines]:
+    with open_input(path) as file:
+        text = io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline="")
+        yield Lines(file.name, list(itertools.islice(text, _MOST_LINES_ABOVE_HEADER + 1)), text)
+
+
 def read_table(
-    path: Path,
-    required: Sequence[str],
-    optional: Sequence[str] = (),
-    *,
-    quoted: bool = True,
-    headerless: re.Pattern[str] | None = None,
+    path: Path, required: Sequence[str], optional: Sequence[str] = (), *, quoted: bool = True
 ) -> Iterator[Row]:
     """Yield the rows that are not empty. Columns are found by name, in any letter case.
 
-    The header is the first line that has all the required columns. If the file's first line
-    matches `headerless`, it has none: its tab-separated columns are `required`, then `optional`.
-    Unless `quoted`, as in tables that programs write, a quotation mark is an ordinary character.
+    The header is the first line that has all the required columns. Unless `quoted`, as in tables
+    that programs write, a quotation mark is an ordinary character, and any bytes are text.
     """
-    wanted = [*required, *optional]
-    with open_input(path) as file:
-        text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-        try:
-            top = list(itertools.islice(text, _MOST_LINES_ABOVE_HEADER + 1))
-            if headerless and headerless.match("".join(top).lstrip()):
-                header, separator, skipped = wanted, "\t", 0
-            else:
-                header, separator, skipped = _find_header(file.name, top, required)
-            if repeated := [name for name in wanted if header.count(name) > 1]:
-                raise InputError(f"{file.name}: there are two columns named {repeated[0]!r}")
-            places = {name: header.index(name) for name in wanted if name in header}
-            lines = itertools.chain(top[skipped:], text)
-            for line, cells in _split_rows(file.name, lines, separator, skipped, quoted):
-                cells += [""] * (len(header) - len(cells))
-                row = Row(file.name, line, {name: cells[at] for name, at in places.items()})
-                if skipped and any(cells[len(header) :]):
-                    raise row.error(f"more cells than the header; quote any with {separator!r}")
-                yield row
-        except UnicodeDecodeError as error:
-            raise InputError(f"{file.name}: not UTF-8 text; save it as UTF-8 TSV or CSV") from error
+    with open_lines(path) as lines:
+        yield from parse_table(lines, required, optional, quoted=quoted)
 
 
-def _find_header(
-    table: str, lines: list[str], required: Sequence[str]
-) -> tuple[list[str], str, int]:
-    """Return the column names, the separator, and the number of lines up to the header's end."""
+def parse_table(
+    lines: Lines, required: Sequence[str], optional: Sequence[str] = (), *, quoted: bool = True
+) -> Iterator[Row]:
     missing = list(required)
-    for number, line in enumerate(lines, 1):
+    for header in possible_headers(lines):
+        names = [name.lower() for name in header.names]
+        missing = min(missing, [name for name in required if name not in names], key=len)
+        if not missing:
+            break
+    else:
+        raise InputError(
+            f"{lines.name}: no header with the column {' and '.join(map(repr, missing))}"
+        )
+    wanted = [*required, *optional]
+    if repeated := [name for name in wanted if names.count(name) > 1]:
+        raise InputError(f"{lines.name}: there are two columns named {repeated[0]!r}")
+    places = {name: names.index(name) for name in wanted if name in names}
+    for line, cells in rows_below(lines, header, quoted):
+        yield Row(lines.name, line, {name: cells[at] for name, at in places.items()})
+
+
+class Header(NamedTuple):
+    names: list[str]
+    separator: str
+    line: int
+
+
+def possible_headers(lines: Lines) -> Iterator[Header]:
+    """Yield each of the top lines, split by each separator."""
+    for number, line in enumerate(lines.top, 1):
+        if "\0" in line:
+            raise InputError(f"{lines.name}: {_NOT_UTF8}")
         for separator in _SEPARATORS:
             cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator), [])
-            names = [cell.strip(' "\t').removeprefix("#").strip().lower() for cell in cells]
-            missing = min(missing, [name for name in required if name not in names], key=len)
-            if not missing:
-                return names, separator, number
-    raise InputError(f"{table}: no header with the column {' and '.join(map(repr, missing))}")
+            names = [cell.strip(' "\t').removeprefix("#").strip() for cell in cells]
+            yield Header(names, separator, number)
 
 
-def _split_rows(
-    table: str, lines: Iterable[str], separator: str, skipped: int, quoted: bool
-) -> Iterator[tuple[int, list[str]]]:
+def rows_below(lines: Lines, header: Header, quoted: bool) -> Iterator[tuple[int, list[str]]]:
+    """Yield the line number and the cells of each row that is not empty."""
     quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(
-        lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+        itertools.islice(lines.all(), header.line, None),
+        delimiter=header.separator,
+        quoting=quoting,
+        skipinitialspace=True,
+        strict=True,
     )
-    line = skipped + 1
+    line, width = header.line + 1, len(header.names)
     try:
         for raw in reader:
-            cells = [_CONTROLS.sub(" ", cell).strip() for cell in raw]
+            if not "".join(raw).isprintable():
+                if quoted and _NOT_DECODED.search("".join(raw)):
+                    raise InputError(f"{lines.name}: {_NOT_UTF8}")
+                raw = [_CONTROLS.sub(" ", cell) for cell in raw]
+            cells = [cell.strip() for cell in raw]
+            if any(cells[width:]):
+                raise InputError(
+                    f"{lines.name}, line {line}: more cells than the header; "
+                    f"quote any with {header.separator!r}"
+                )
             if any(cells):
-                yield line, cells
-            line = skipped + reader.line_num + 1
+                yield line, cells + [""] * (width - len(cells))
+            line = header.line + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"{table}, line {line}: badly quoted cell ({error})") from error
+        raise InputError(f"{lines.name}, line {line}: badly quoted cell ({error})") from error
+
+
+def is_formula(text: str) -> bool:
+    """Whether a spreadsheet would run a cell that holds this text."""
+    return text.startswith(("=", "+", "-", "@"))
+
+
+def format_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    """Return tab-separated lines, in which None is an empty cell."""
+    lines = (("" if cell is None else str(cell) for cell in row) for row in (header, *rows))
+    return "".join("\t".join(cells) + "\n" for cells in lines)

@@ -30,6 +30,20 @@ class Texts:
         return cls(np.frombuffer(b"".join(encoded), np.uint8), ends - lengths, ends)
 
     @classmethod
+    def of_lines(cls, text: bytes | Array) -> Self:
+        data = np.frombuffer(text, np.uint8)
+        ends = np.flatnonzero(data == ord("\n"))
+        return cls(data, np.append(0, ends + 1)[:-1], ends)
+
+    @classmethod
+    def of_logs(cls, logs: Array) -> "Texts":
+        """Write positive numbers, given as natural logs, as in `1.23e-45`. None is too small."""
+        exponents = np.floor(logs / np.log(10) - np.log10(0.9995))
+        mantissas = np.exp(logs - exponents * np.log(10))
+        parts = [cls.of_numbers(mantissas, 2), cls.of_numbers(exponents)]
+        return cls.of_lines(join_rows(parts, b"e\n"))
+
+    @classmethod
     def of_numbers(cls, values: Array, decimals: int = 0) -> Self:
         """Write numbers with a fixed number of decimals."""
         scaled = np.rint(values.astype(np.float64) * 10**decimals).astype(np.int64)
@@ -56,6 +70,12 @@ class Texts:
 
     def take(self, indices: Array | slice) -> Self:
         return type(self)(self.data, self.starts[indices], self.ends[indices])
+
+    def take_or_empty(self, indices: Array) -> Self:
+        """Like `take`, with an empty string for the index -1."""
+        return type(self)(
+            self.data, *(np.append(at, 0)[indices] for at in (self.starts, self.ends))
+        )
 
     def where(self, wanted: Array) -> Self:
         """Empty the strings that are not wanted."""

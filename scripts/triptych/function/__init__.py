@@ -1,8 +1,21 @@
-"""What can they do? Proteins to COG functions."""
+"""What can they do? Proteins, ORFs, contigs and reads to COG functions."""
 
-from triptych.function.annotate import Annotator, annotate_proteins
-from triptych.function.build import build_database
+from triptych.function.annotate import annotate_sequences
+from triptych.function.annotator import Annotator, Method
+from triptych.function.build import Sources, build_database
 from triptych.function.builtin import open_builtin
 from triptych.function.database import FunctionDatabase
+from triptych.function.evaluate import evaluate_result
+from triptych.function.woods.training import ForestSettings
 
-__all__ = ["Annotator", "FunctionDatabase", "annotate_proteins", "build_database", "open_builtin"]
+__all__ = [
+    "Annotator",
+    "ForestSettings",
+    "FunctionDatabase",
+    "Method",
+    "Sources",
+    "annotate_sequences",
+    "build_database",
+    "evaluate_result",
+    "open_builtin",
+]

@@ -1,5 +1,7 @@
 """NCBI's functional categories, in their customary order."""
 
+from collections.abc import Iterable
+
 CATEGORIES = {
     "J": "Translation, ribosomal structure and biogenesis",
     "A": "RNA processing and modification",
@@ -28,3 +30,23 @@ CATEGORIES = {
     "R": "General function prediction only",
     "S": "Function unknown",
 }
+GROUPS = {
+    "Information storage and processing": "JAKLB",
+    "Cellular processes and signaling": "DYVTMNZWUOX",
+    "Metabolism": "CGEFHIPQ",
+    "Poorly characterized": "RS",
+}
+
+
+def in_order(letters: Iterable[str]) -> list[str]:
+    """Sort letters as NCBI does, without repeats. Those that it lacks come last."""
+    present = set(letters)
+    return [letter for letter in CATEGORIES if letter in present] + sorted(present - {*CATEGORIES})
+
+
+def describe(letter: str) -> str:
+    return CATEGORIES.get(letter, "Other")
+
+
+def group_of(letter: str) -> str:
+    return next((group for group, letters in GROUPS.items() if letter in letters), "Other")

@@ -1,71 +1,96 @@
-"""A function database: reference entries, their COGs, and the seed index."""
+"""A function database: reference entries, their COGs, the seed index and, for Woods, a forest."""
 
-from dataclasses import dataclass
+import functools
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from triptych.core.alphabets import RESIDUES, UNKNOWN_RESIDUE
 from triptych.core.database import Database, Format, open_database
-from triptych.function.index import ENTRY_ALIGNMENT, Index, Reference
-from triptych.function.scoring import FREQUENCIES, MATRIX_WIDTH
-from triptych.function.search import Library
-from triptych.function.seeds import SHAPES, flank_pair_scores
+from triptych.core.errors import InputError
+from triptych.function.fast import index
+from triptych.function.fast.best import Library
+from triptych.function.reference import MAX_PROTEIN_LENGTH, Reference
+from triptych.function.scoring import MATRIX_WIDTH, Scores
+from triptych.function.woods import forest, sections
 
-MAX_PROTEIN_LENGTH = 100_000
 
-FORMAT = Format(
+class Cog(NamedTuple):
+    id: str
+    categories: str
+    name: str = ""
+    pathway: str = ""
+
+
+COG_TEXTS = ("cog_ids", "cog_categories", "cog_names", "cog_pathways")
+FAST = Format(
     kind="function",
     method="fast",
     version=1,
     arrays={
         "residues": ("u1", (None,)),
         "lengths": ("<i4", (None,)),
+        "origins": ("<i4", (None,)),  # where each entry starts in its protein
         "cog_of_entry": ("<i4", (None,)),
-        "offsets": ("<u4", (len(SHAPES), None)),
-        "postings": ("<u8", (None,)),
-        "seed_bits": ("<i4", (1,)),
         "matrix": ("i1", (len(RESIDUES) + 1, MATRIX_WIDTH)),
+        **index.LAYOUTS,
     },
-    texts=("subjects", "cog_ids", "cog_categories", "cog_names"),
+    texts=("subjects", *COG_TEXTS),
 )
+WOODS = replace(FAST, method="woods", arrays={**FAST.arrays, **forest.LAYOUTS, **sections.LAYOUTS})
 
 
 @dataclass(frozen=True)
 class FunctionDatabase:
     folder: Database
-    library: Library
+    reference: Reference
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        folder = open_database(path, FORMAT)
-        _check(folder)
-        arrays, matrix = folder.arrays, folder.arrays["matrix"]
-        blocks = arrays["lengths"] // ENTRY_ALIGNMENT + 1
-        starts = np.append(0, np.cumsum(blocks)) * ENTRY_ALIGNMENT
-        folder.require(starts[-1] == len(arrays["residues"]), "lengths")
-        library = Library(
-            Reference(arrays["residues"], starts, arrays["lengths"]),
-            Index(arrays["offsets"], arrays["postings"], int(arrays["seed_bits"][0])),
-            np.arange(len(blocks), dtype=np.int32).repeat(blocks),
-            arrays["cog_of_entry"],
-            matrix,
-            matrix[:, : len(RESIDUES)] @ FREQUENCIES,
-            flank_pair_scores(matrix),
+        folder = open_database(path, FAST, WOODS)
+        arrays, entries = folder.arrays, len(folder.texts["subjects"])
+        folder.require(len({len(folder.texts[name]) for name in COG_TEXTS}) == 1, "COGs")
+        for name in ("lengths", "origins", "cog_of_entry"):
+            folder.require(len(arrays[name]) == entries > 0, name)
+        folder.require_indices("residues", UNKNOWN_RESIDUE + 1)
+        folder.require_indices("lengths", MAX_PROTEIN_LENGTH + 1)
+        folder.require_indices("cog_of_entry", len(folder.texts["cog_ids"]))
+        folder.require(np.abs(arrays["matrix"].astype(int)).max() <= 20, "matrix")
+        index.check_index(folder)
+        reference = Reference.of(arrays["residues"], arrays["lengths"])
+        folder.require(reference.starts[-1] == len(reference.residues), "lengths")
+        return cls(folder, reference)
+
+    @functools.cached_property
+    def cogs(self) -> list[Cog]:
+        cogs = list(map(Cog, *(self.folder.texts[name].tolist() for name in COG_TEXTS)))
+        self.folder.require(all(cog.categories.isalpha() for cog in cogs), "categories")
+        return cogs
+
+    @functools.cached_property
+    def library(self) -> Library:
+        arrays, cog_of_entry = self.folder.arrays, self.folder.arrays["cog_of_entry"]
+        return Library(
+            self.reference,
+            index.Index.of(arrays, self.reference, arrays["matrix"]),
+            Scores.of(arrays["matrix"]),
+            int(self.reference.lengths.sum()),
+            cog_of_entry,
+            np.argsort(cog_of_entry, kind="stable"),
+            np.append(0, np.cumsum(np.bincount(cog_of_entry))),
         )
-        return cls(folder, library)
 
+    @functools.cached_property
+    def forest(self) -> forest.Forest:
+        if self.folder.format != WOODS:
+            raise InputError(
+                f"{self.folder.path}: this database has no forest; build it with --method woods"
+            )
+        return forest.Forest.checked(self.folder)
 
-def _check(folder: Database) -> None:
-    arrays, texts = folder.arrays, folder.texts
-    cogs, entries = len(texts["cog_ids"]), len(texts["subjects"])
-    folder.require(len(texts["cog_categories"]) == len(texts["cog_names"]) == cogs, "COGs")
-    folder.require(len(arrays["lengths"]) == len(arrays["cog_of_entry"]) == entries, "entries")
-    folder.require_indices("residues", UNKNOWN_RESIDUE + 1)
-    folder.require_indices("lengths", MAX_PROTEIN_LENGTH + 1)
-    folder.require_indices("cog_of_entry", cogs)
-    folder.require_indices("seed_bits", 64)
-    folder.require(arrays["offsets"].shape[1] > 2, "offsets")
-    folder.require_offsets("offsets", len(arrays["postings"]))
-    folder.require(np.abs(arrays["matrix"].astype(int)).max() <= 20, "matrix")
+    def verify(self) -> None:
+        """Check also the parts that are checked on first use."""
+        if self.cogs and self.folder.format == WOODS:
+            sections.read_sections(self.folder, self.forest.letters)

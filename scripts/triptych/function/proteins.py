@@ -17,9 +17,9 @@ _SHARE_THAT_MEANS_DNA = 0.9
 
 
 @contextlib.contextmanager
-def open_proteins(path: Path, remedy: str | None) -> Iterator[Iterator[Batch]]:
+def open_proteins(path: Path, remedy: str | None, blocks: int = 1) -> Iterator[Iterator[Batch]]:
     """Open a protein file. If it looks like DNA, refuse it with `remedy`, unless that is None."""
-    with open_sequences(path, PROTEIN) as batches:
+    with open_sequences(path, PROTEIN, blocks) as batches:
         yield started(_refusing_dna(path, batches, remedy)) if remedy else batches
 
 

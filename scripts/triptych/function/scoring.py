@@ -1,22 +1,42 @@
-"""BLOSUM62 scores: their correction for composition, and their statistics."""
+"""BLOSUM62 scores, and their correction for repeats and composition."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from triptych.core.alphabets import RESIDUES, UNKNOWN_RESIDUE
 from triptych.core.jit import Array, helper, unsigned
+from triptych.core.lanes import add, store, vectors_of
 
 # Per thousand residues of the COG 2003 release, in the order of RESIDUES.
 _COUNTS = np.array(
     [92, 56, 38, 54, 10, 35, 64, 74, 21, 65, 102, 53, 24, 41, 44, 60, 52, 12, 30, 73]
 )
 FREQUENCIES = _COUNTS / _COUNTS.sum()
+# The composition that the matrix implies, and for which the e-values hold.
+_BLOSUM62_BACKGROUND = (
+    np.array([74, 52, 45, 54, 25, 34, 54, 74, 26, 68, 99, 58, 25, 47, 39, 57, 51, 13, 32, 73])
+    / 1000
+)
 MATRIX_WIDTH = 32  # rows are padded to a whole vector
-
-# BLAST's parameters for BLOSUM62 with gap costs 11 and 1.
-_LAMBDA, _K, _ALPHA, _BETA = 0.267, 0.041, 1.9, -30
 
 _BIAS_REACH = 20
 _REPEAT_WINDOW, _REPEAT_MATCHES, _LONGEST_PERIOD = 24, 20, 12
+_NEGATED = (len(RESIDUES) + 1) * MATRIX_WIDTH
+_load, _repeat = vectors_of(MATRIX_WIDTH)
+
+
+class Scores(NamedTuple):
+    """The matrix; its rows and then their negatives; and each residue's mean score."""
+
+    matrix: Array
+    signed_rows: Array
+    expected: Array
+
+    @classmethod
+    def of(cls, matrix: Array) -> "Scores":
+        expected = (matrix[:, : len(RESIDUES)] @ _BLOSUM62_BACKGROUND).astype(np.float32)
+        return cls(matrix, np.append(matrix, -matrix).astype(np.int16), expected)
 
 
 def blosum62() -> Array:
@@ -27,30 +47,6 @@ def blosum62() -> Array:
     matrix = np.full((len(RESIDUES) + 1, MATRIX_WIDTH), -1, np.int8)
     matrix[: len(RESIDUES), : len(RESIDUES)] = [[scores[a][b] for b in RESIDUES] for a in RESIDUES]
     return matrix
-
-
-def bit_scores(scores: Array) -> Array:
-    bits: Array = (_LAMBDA * scores - np.log(_K)) / np.log(2)
-    return bits
-
-
-def least_scores(spaces: Array, evalue: float) -> Array:
-    """Return the lowest score that reaches an e-value, in each search space."""
-    scores: Array = np.ceil((np.log(_K * spaces) - np.log(evalue)) / _LAMBDA).astype(np.int64)
-    return scores
-
-
-def search_spaces(query_lengths: Array, residues: int, entries: int) -> Array:
-    """Return each query's search space: times 2 to the minus bit score, that is the e-value.
-
-    Lengths are reduced by that of a chance alignment, which cannot start at a sequence's very end.
-    """
-    edge = np.zeros(len(query_lengths))
-    for _ in range(6):
-        query = np.maximum(query_lengths - edge, np.clip(query_lengths, 1, 1 / _K))
-        spaces: Array = query * np.maximum(residues - entries * edge, max(residues / 2, 1))
-        edge = np.maximum(_ALPHA / _LAMBDA * np.log(_K * spaces) + _BETA, 0)
-    return spaces
 
 
 @helper
@@ -86,25 +82,27 @@ def _has_dense_matches(protein: Array, later: Array) -> bool:
 
 
 @helper
-def composition_bias(
-    protein: Array, matrix: Array, expected: Array, sums: Array, bias: Array
-) -> None:
+def composition_bias(protein: Array, scores: Scores, sums: Array, bias: Array) -> None:
     """Find how much less each residue should score, given the 40 around it.
 
     Among its like, a residue matches by chance more than `expected`, its mean score against
     proteins at large, so biased stretches would otherwise align with each other.
     """
-    sums[:] = 0
-    for at in range(-_BIAS_REACH, len(protein)):
+    _, signed_rows, expected = scores
+    length, around = len(protein), _repeat(sums, 0)
+    for at in range(-_BIAS_REACH, length):
         entering, leaving = at + _BIAS_REACH, at - _BIAS_REACH - 1
-        if entering < len(protein):
-            for residue in range(MATRIX_WIDTH):
-                sums[residue] += matrix[protein[unsigned(entering)], residue]
+        if entering < length:
+            around = add(around, _load(signed_rows, protein[unsigned(entering)] * MATRIX_WIDTH))
         if leaving >= 0:
-            for residue in range(MATRIX_WIDTH):
-                sums[residue] -= matrix[protein[unsigned(leaving)], residue]
+            around = add(
+                around, _load(signed_rows, _NEGATED + protein[unsigned(leaving)] * MATRIX_WIDTH)
+            )
         if at >= 0:
-            own = protein[at]
-            neighbours = min(entering, len(protein) - 1) - max(leaving + 1, 0)
-            mean = (sums[own] - matrix[own, own]) / max(neighbours, 1)
-            bias[at] = 0 if own == UNKNOWN_RESIDUE else np.floor(expected[own] - mean + 0.5)
+            own = protein[unsigned(at)]
+            store(sums, 0, around)
+            neighbours = min(entering, length - 1) - max(leaving + 1, 0)
+            mean = np.float32(sums[own] - signed_rows[own * (MATRIX_WIDTH + 1)]) / np.float32(
+                max(neighbours, 1)
+            )
+            bias[unsigned(at)] = np.int32(expected[own] - mean + np.float32(64.5)) - 64

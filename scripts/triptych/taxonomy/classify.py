@@ -92,7 +92,7 @@ def _name_read_files(first: Sequence[Batch], inputs: int) -> list[tuple[str, str
     """For each input, name the files of its classified and unclassified reads."""
     names = []
     for at in range(inputs):
-        is_fasta = first and first[0].reads[at].originals[0].startswith(">")
+        is_fasta = first and first[0].reads[at].format == "fasta"
         suffix = (f"_{at + 1}" if inputs > 1 else "") + (".fasta" if is_fasta else ".fastq")
         names.append((f"classified{suffix}", f"unclassified{suffix}"))
     return names

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from triptych.core.errors import InputError
+from triptych.core.evaluation import EVALUATION, staged_evaluation
 from triptych.core.jit import Array
 from triptych.core.results import SUMMARY
-from triptych.core.staging import read_record, staged_folder, write_record
+from triptych.core.staging import write_record
 from triptych.core.tables import Row, read_table
 from triptych.taxonomy import trail
 from triptych.taxonomy.classify import PANEL
@@ -20,7 +21,6 @@ from triptych.taxonomy.genomes import parse_lineage
 from triptych.taxonomy.taxdump import read_lineages
 from triptych.taxonomy.tree import MINTED_TAXIDS, RANKS, Lineage, Taxon
 
-EVALUATION = "evaluation.tsv"
 THRESHOLDS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 COLUMNS = (
     "rank",
@@ -44,18 +44,7 @@ def evaluate_result(
 
     A taxid that the database lacks needs `taxdump`. Taxid 0 marks a read that should get no taxon.
     """
-    summary = read_record(result / SUMMARY) if result.is_dir() else None
-    if (
-        not summary
-        or summary.get("panel") != PANEL.name
-        or not isinstance(summary.get("options"), dict)
-    ):
-        raise InputError(f"{result}: not a folder of results from 'taxonomy classify'")
-    if output.exists() and output.samefile(result):
-        raise InputError(
-            f"{output}: the evaluation would replace the results; choose another folder"
-        )
-    with staged_folder(output, SUMMARY, [EVALUATION], force=force) as folder:
+    with staged_evaluation(PANEL, result, output, [EVALUATION], force) as (folder, summary):
         taxa = trail.read_taxa(result)
         source_of_read, sources, key = _read_truth(truth, taxa, taxdump)
         sourced, called = _match_reads(result / PANEL.table, source_of_read, taxa)

@@ -9,29 +9,37 @@ A *row* is what a subject residue leaves behind: for each stripe a vector of sco
 scores that end in a gap in the query, then the scan's result, and the best scores so far.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from triptych.core.alphabets import UNKNOWN_RESIDUE
 from triptych.core.jit import Array, helper
-from triptych.function.lanes import (
-    LANES,
-    add,
-    larger,
-    largest,
-    load,
-    repeat,
-    shifter,
-    store,
-    subtract,
-)
+from triptych.core.lanes import add, larger, largest, look_up, shifter, store, subtract, vectors_of
+from triptych.function.scoring import MATRIX_WIDTH
 
+LANES = MATRIX_WIDTH
 # As in BLAST, a gap of n residues costs 11 + n.
 GAP_FIRST, GAP_NEXT = 12, 1
 
-_PADDING_SCORE = -100
+PADDING_SCORE = -100
 _TRACE_CELLS = 1 << 18  # a traceback keeps about this many cells, and recomputes the others
 
+load, repeat = vectors_of(LANES)
 _up_1, _up_2, _up_4, _up_8, _up_16 = map(shifter, (1, 2, 4, 8, 16))
+
+
+class Alignment(NamedTuple):
+    """Starts and ends are as in a slice. `gaps` counts runs of gap columns."""
+
+    columns: int
+    identities: int
+    mismatches: int
+    gaps: int
+    query_start: int
+    query_end: int
+    subject_start: int
+    subject_end: int
 
 
 @helper
@@ -57,21 +65,26 @@ def rows_size(longest_query: int, longest_subject: int) -> int:
 
 
 @helper
-def fill_profile(query: Array, bias: Array, matrix: Array, profile: Array) -> None:
+def fill_profile(query: Array, bias: Array, matrix: Array, spare: Array, profile: Array) -> None:
     """Lay out, for each kind of residue, its score against each position of the query."""
     stripes = count_stripes(len(query))
     size = stripes * LANES
-    # Each position's residue and bias are first put in stripes, behind the profile.
-    residues, biases = profile[len(matrix) * size :], profile[(len(matrix) + 1) * size :]
     for lane in range(LANES):
         for stripe in range(stripes):
             at, inside = lane * stripes + stripe, lane * stripes + stripe < len(query)
-            residues[stripe * LANES + lane] = query[at] if inside else UNKNOWN_RESIDUE
-            biases[stripe * LANES + lane] = bias[at] if inside else _PADDING_SCORE
+            spare[stripe * LANES + lane] = query[at] if inside else UNKNOWN_RESIDUE
+            spare[size + stripe * LANES + lane] = bias[at] if inside else PADDING_SCORE
+    spread_scores(spare, size, matrix, profile)
+
+
+@helper
+def spread_scores(spare: Array, size: int, matrix: Array, profile: Array) -> None:
+    """Fill a profile from `size` residues in `spare`, which are followed by their biases."""
     for residue in range(len(matrix)):
-        scores, substitutions = profile[residue * size :], matrix[residue]
-        for cell in range(size):
-            scores[cell] = substitutions[np.uint16(residues[cell])] + biases[cell]
+        substitutions = load(matrix[residue], 0)
+        for cell in range(0, size, LANES):
+            scores = add(look_up(substitutions, load(spare, cell)), load(spare, size + cell))
+            store(profile, residue * size + cell, scores)
 
 
 @helper
@@ -114,13 +127,10 @@ def _sweep(profile: Array, stripes: int, subject: Array, rows: Array, at: int, s
 
 
 @helper
-def trace(
-    profile: Array, query: Array, subject: Array, score: int, rows: Array
-) -> tuple[int, int, int, int]:
+def trace(profile: Array, query: Array, subject: Array, score: int, rows: Array) -> Alignment:
     """Follow the alignment that has the best `score` back from its end.
 
-    Returns its start and end in the query, its number of columns, and its identities. Of equal
-    alignments, that which ends first in the subject is taken.
+    Of equal alignments, that which ends first in the subject is taken.
     """
     stripes = count_stripes(len(query))
     size, block = row_size(stripes), block_rows(stripes, len(subject))
@@ -140,7 +150,7 @@ def trace(
         row += 1
     while _score_at(rows, row * size, stripes, at) < score:
         at += 1
-    end, columns, identities, in_gap = at + 1, 0, 0, False
+    end, subject_end, pairs, identities, gaps, in_gap = at + 1, first + row, 0, 0, 0, False
     while score > 0:
         if row == 0:
             first, row = first - block, block
@@ -150,15 +160,23 @@ def trace(
         diagonal = _score_at(rows, above, stripes, at - 1) if at else 0
         if not in_gap and score == diagonal + profile[residue * stripes * LANES + cell]:
             identities += residue == query[at] != UNKNOWN_RESIDUE
-            score, row, at, columns = diagonal, row - 1, at - 1, columns + 1
+            score, row, at, pairs = diagonal, row - 1, at - 1, pairs + 1
         elif in_gap or score == rows[row * size + stripes * LANES + cell]:
             in_gap = _score_at(rows, above, stripes, at) != score + GAP_FIRST
-            score, row, columns = score + (GAP_NEXT if in_gap else GAP_FIRST), row - 1, columns + 1
+            score, row, gaps = (
+                score + (GAP_NEXT if in_gap else GAP_FIRST),
+                row - 1,
+                gaps + 1 - in_gap,
+            )
         else:
-            score, at, columns = score + GAP_FIRST, at - 1, columns + 1
+            score, at, gaps = score + GAP_FIRST, at - 1, gaps + 1
             while _score_at(rows, row * size, stripes, at) != score:
-                score, at, columns = score + GAP_NEXT, at - 1, columns + 1
-    return at + 1, end, columns, identities
+                score, at = score + GAP_NEXT, at - 1
+    start, subject_start = at + 1, first + row
+    columns = end - start + subject_end - subject_start - pairs
+    return Alignment(
+        columns, identities, pairs - identities, gaps, start, end, subject_start, subject_end
+    )
 
 
 @helper

@@ -1,0 +1,1 @@
+"""The default method: seed votes choose a few candidates, and alignment verifies them."""

@@ -1,0 +1,79 @@
+"""Queries from contigs: the genes that Prodigal finds in them."""
+
+from typing import Any
+
+import numpy as np
+
+from triptych.core import gff
+from triptych.core.alphabets import BASES, PROTEIN
+from triptych.core.batches import Batch
+from triptych.core.errors import InputError
+from triptych.core.texts import Texts
+from triptych.function.queries import NO_GENES, Queries
+
+COLUMNS = ("contig", "start", "end", "strand")
+GFF, PROTEINS = "genes.gff3", "proteins.faa"
+
+_LETTERS = np.frombuffer(f"{BASES}N".encode(), np.uint8)
+
+
+class GeneCaller:
+    """Uses Prodigal's ready-made models, so a contig's genes do not depend on the other contigs.
+
+    Without a genetic code, each contig gets that of the model that fits it best: 11 or 4.
+    """
+
+    def __init__(self, genetic_code: int | None) -> None:
+        import pyrodigal
+
+        models = pyrodigal.METAGENOMIC_BINS
+        if genetic_code is not None:
+            if genetic_code not in pyrodigal.TRANSLATION_TABLES:
+                raise InputError(f"Prodigal cannot find genes in the genetic code {genetic_code}")
+            changed: Any = {"translation_table": genetic_code}
+            models = pyrodigal.MetagenomicBins(
+                pyrodigal.MetagenomicBin(
+                    pyrodigal.TrainingInfo(**model.training_info.to_dict() | changed),
+                    model.description,
+                )
+                for model in models
+            )
+        # Without the mask, a run of N would be a gene.
+        self._finder = pyrodigal.GeneFinder(meta=True, metagenomic_bins=models, mask=True)
+
+    def __call__(self, contigs: Batch) -> Queries:
+        """Return a record for each gene, and one for each contig that has none."""
+        names, entries, cells, features = [], [], [], []
+        proteins, sources, is_complete = [], [], []
+        for number, (contig, bases) in enumerate(zip(contigs.ids.tolist(), contigs, strict=True)):
+            genes = self._finder.find_genes(_LETTERS[bases].tobytes())
+            for serial, gene in enumerate(genes, 1):
+                name, protein = f"{contig}_{serial}", gene.translate(include_stop=False)
+                partial = f"partial={gene.partial_begin:d}{gene.partial_end:d}"
+                place = f"{gene.begin}\t{gene.end}"
+                strand = "+" if gene.strand > 0 else "-"
+                names.append(name)
+                entries.append(f">{name} {partial}\n{protein}\n")
+                cells.append(f"{contig}\t{place}\t{strand}")
+                features.append(
+                    f"{gff.escape(contig)}\tpyrodigal\tCDS\t{place}\t{gene.score:.1f}\t{strand}\t0\t"
+                    f"ID={gff.escape(name)};{partial};transl_table={gene.translation_table}\n"
+                )
+                proteins.append(PROTEIN.table[np.frombuffer(protein.encode(), np.uint8)])
+                is_complete.append(not (gene.partial_begin or gene.partial_end))
+            if not genes:
+                names.append(contig)
+                entries.append("")
+                cells.append(f"{contig}\t\t\t")
+                proteins.append(np.empty(0, np.uint8))
+                is_complete.append(False)
+            sources += [number] * max(len(genes), 1)
+        packed, ids, originals = Batch.of(proteins), Texts.of(names), Texts.of(entries)
+        records = Batch(ids, ids, originals, packed.codes, packed.offsets, contigs.share_read)
+        queries = Queries.of(records, records, np.array(is_complete))
+        queries.status[originals.starts == originals.ends] = NO_GENES
+        return queries._replace(
+            contigs=contigs.ids.take(np.array(sources)),
+            cells=[Texts.of(cells)],
+            others={GFF: "".join(features).encode(), PROTEINS: originals.concatenate()},
+        )

@@ -1,0 +1,116 @@
+"""A batch's part of every file that has a row for each record or hit."""
+
+import numpy as np
+
+from triptych.core.counts import Counts
+from triptych.core.jit import Array
+from triptych.core.results import Rows
+from triptych.core.texts import Texts, join_rows
+from triptych.function.annotator import Annotations, Annotator
+from triptych.function.hits import FOREST, STAGES, Hits
+from triptych.function.queries import ANNOTATED, NO_GENES, STATUSES, Queries
+
+LEADING_COLUMNS = (
+    "cog",
+    "categories",
+    "name",
+    "subject",
+    "identity",
+    "query_coverage",
+    "evalue",
+    "bitscore",
+    "stage",
+)
+_PLACES = ("query_start", "query_end", "subject_start", "subject_end")
+TRAILING_COLUMNS = (*_PLACES, "completeness", "vote_share")
+DOMAINS, BLAST = "domains.tsv", "hits.m8"
+DOMAIN_COLUMNS = ("id", *LEADING_COLUMNS, *_PLACES)
+_BLAST_COLUMNS = (
+    *("id", "subject", "identity", "columns", "mismatches", "gaps"),
+    *(*_PLACES, "evalue", "bitscore"),
+)
+
+
+class RowWriter:
+    """Records are counted by their COG or, after all the COGs, by their status.
+
+    `unannotated` names a file for the records of each input. `is_counted` marks the rows of
+    `counts` that some record has had.
+    """
+
+    def __init__(self, annotator: Annotator, unannotated: list[str], counts: Counts | None) -> None:
+        self._annotator, self._unannotated, self._counts = annotator, unannotated, counts
+        self._cogs = Texts.of(["\t".join(cog[:3]) for cog in annotator.cogs] + ["\t\t"])
+        self.groups = len(annotator.cogs) + len(STATUSES)
+        self.is_counted = np.zeros(len(counts.values) if counts else 0, bool)
+
+    def __call__(self, queries: Queries) -> Rows:
+        calls = self._annotator.annotate(queries)
+        hit_cells = self._hit_cells(queries, calls.hits)
+        along = np.lexsort(
+            (np.minimum(calls.hits.query_start, calls.hits.query_end), calls.hits.query)
+        )
+        domain_columns = [name for name in DOMAIN_COLUMNS if name not in ("categories", "name")]
+        others = {
+            DOMAINS: join_rows([hit_cells[name].take(along) for name in domain_columns]),
+            BLAST: join_rows([hit_cells[name] for name in _BLAST_COLUMNS]),
+            **queries.others,
+        }
+        missed = np.flatnonzero(calls.status != ANNOTATED)
+        for reads, name in zip(queries.records.reads, self._unannotated, strict=False):
+            others[name] = reads.originals.take(missed).concatenate()
+        groups = np.where(calls.cog < 0, len(self._annotator.cogs) + calls.status, calls.cog)
+        cells = self._record_cells(queries, calls, hit_cells)
+        return Rows(queries.records, calls.status, cells, groups, self._weights(queries), others)
+
+    def _hit_cells(self, queries: Queries, hits: Hits) -> dict[str, Texts]:
+        """`cog` holds the categories and the name too."""
+        folder, is_reverse = self._annotator.database.folder, hits.query_start > hits.query_end
+        origins = folder.arrays["origins"][hits.entry]
+        coverage = np.abs(hits.query_end - hits.query_start) / queries.spans[hits.query]
+        whole_numbers = {
+            "columns": hits.columns,
+            "mismatches": hits.mismatches,
+            "gaps": hits.gaps,
+            "query_start": hits.query_start + ~is_reverse,
+            "query_end": hits.query_end + is_reverse,
+            "subject_start": origins + hits.subject_start + 1,
+            "subject_end": origins + hits.subject_end,
+        }
+        return {name: Texts.of_numbers(values) for name, values in whole_numbers.items()} | {
+            "id": queries.records.ids.take(hits.query),
+            "cog": self._cogs.take(folder.arrays["cog_of_entry"][hits.entry]),
+            "subject": folder.texts["subjects"].take(hits.entry),
+            "identity": Texts.of_numbers(100 * hits.identities / hits.columns, 1),
+            "query_coverage": Texts.of_numbers(100 * coverage, 1),
+            "evalue": Texts.of_logs(hits.log_evalue),
+            "bitscore": Texts.of_numbers(hits.bits, 1),
+            "stage": Texts.of(STAGES).take(hits.stage),
+        }
+
+    def _record_cells(
+        self, queries: Queries, calls: Annotations, hit_cells: dict[str, Texts]
+    ) -> list[Texts]:
+        has_vote = np.isfinite(calls.vote_share)
+        stages = np.append(calls.hits.stage, FOREST)[calls.best]
+        return [
+            self._cogs.take(calls.cog),
+            *(hit_cells[name].take_or_empty(calls.best) for name in LEADING_COLUMNS[3:-1]),
+            Texts.of(STAGES).take(stages).where(calls.status == ANNOTATED),
+            *queries.cells,
+            *(hit_cells[name].take_or_empty(calls.best) for name in _PLACES),
+            Texts.of(["partial", "complete"])
+            .take(queries.is_complete.astype(int))
+            .where(calls.status != NO_GENES),
+            Texts.of_numbers(np.nan_to_num(calls.vote_share), 3).where(has_vote),
+        ]
+
+    def _weights(self, queries: Queries) -> Array | None:
+        """A gene that the counts lack takes those of its contig."""
+        if not self._counts:
+            return None
+        rows = self._counts.rows(queries.records.ids.tolist())
+        if queries.contigs:
+            rows = np.where(rows < 0, self._counts.rows(queries.contigs.tolist()), rows)
+        self.is_counted[rows] = True
+        return self._counts.values[rows]

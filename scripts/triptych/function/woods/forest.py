@@ -1,0 +1,130 @@
+"""A random forest over the composition of proteins, held in flat arrays.
+
+A tree's nodes are in depth-first order, so a node's left child is the next one. `links` holds how
+far ahead its right child is or, for a leaf, minus one minus the number of its category.
+"""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from triptych.core.alphabets import RESIDUES, UNKNOWN_RESIDUE
+from triptych.core.batches import Batch
+from triptych.core.database import Database, Layout
+from triptych.core.jit import Array, helper, kernel, unsigned
+
+Composition = Literal["dipeptide", "amino-acid"]
+FEATURES: dict[Composition, list[str]] = {
+    "dipeptide": [first + second for first in RESIDUES for second in RESIDUES],
+    "amino-acid": list(RESIDUES),
+}
+LAYOUTS: dict[str, Layout] = {
+    "forest_features": ("<u2", (None,)),
+    "forest_thresholds": ("<f4", (None,)),
+    "forest_links": ("<i4", (None,)),
+    "forest_roots": ("<i8", (None,)),
+    "forest_letters": ("u1", (None,)),
+    "forest_width": ("<i4", (1,)),
+}
+
+_KINDS = len(RESIDUES)
+
+
+class Nodes(NamedTuple):
+    """A protein goes left where its feature is at most the threshold."""
+
+    features: Array
+    thresholds: Array
+    links: Array
+
+
+class Forest(NamedTuple):
+    """`roots` are where the trees start, and where the last ends. `width` counts the features."""
+
+    nodes: Nodes
+    roots: Array
+    letters: str
+    width: int
+
+    @classmethod
+    def checked(cls, folder: Database) -> "Forest":
+        *nodes, roots, letters, width = (folder.arrays[name] for name in LAYOUTS)
+        links = nodes[-1]
+        folder.require(width[0] in map(len, FEATURES.values()), "forest_width")
+        folder.require(letters.tobytes().isalpha(), "forest_letters")
+        folder.require(len(set(map(len, nodes))) == 1, "forest")
+        folder.require_indices("forest_features", width[0])
+        folder.require_offsets("forest_roots", len(links))
+        folder.require(_are_trees(links, roots, len(letters)), "forest_links")
+        return cls.of(folder.arrays)
+
+    @classmethod
+    def of(cls, arrays: Mapping[str, Array]) -> "Forest":
+        *nodes, roots, letters, width = (arrays[name] for name in LAYOUTS)
+        return cls(Nodes(*nodes), roots, letters.tobytes().decode(), int(width[0]))
+
+    def arrays(self) -> dict[str, Array]:
+        letters = np.frombuffer(self.letters.encode(), np.uint8)
+        contents = *self.nodes, self.roots, letters, np.array([self.width])
+        return dict(zip(LAYOUTS, contents, strict=True))
+
+    def classify(self, proteins: Batch, wanted: Array) -> tuple[Array, Array]:
+        """Return the wanted proteins' letters by number, the first of equals, and vote shares."""
+        votes = np.zeros((len(wanted), len(self.letters)), np.int32)
+        starts, lengths = proteins.offsets[wanted], proteins.lengths[wanted]
+        features = compositions(proteins.codes, starts, lengths, self.width)
+        _vote(self.nodes, self.roots, features, votes)
+        return votes.argmax(axis=1), votes.max(axis=1) / (len(self.roots) - 1)
+
+
+def compositions(residues: Array, starts: Array, lengths: Array, width: int) -> Array:
+    """Return the percentage of each residue, or of each dipeptide, among the known ones."""
+    features = np.zeros((len(lengths), width), np.float32)
+    _compose(residues, starts, lengths, features)
+    return features
+
+
+@kernel
+def _compose(residues: Array, starts: Array, lengths: Array, features: Array) -> None:
+    reach = int(features.shape[1] > _KINDS)
+    for protein in range(len(lengths)):
+        row, total = features[protein], 0
+        for at in range(starts[protein], starts[protein] + lengths[protein] - reach):
+            first, last = residues[at], residues[at + reach]
+            if first != UNKNOWN_RESIDUE and last != UNKNOWN_RESIDUE:
+                row[reach * first * _KINDS + last] += 1
+                total += 1
+        for feature in range(len(row)):
+            row[feature] = 100.0 * row[feature] / max(total, 1)
+
+
+@helper
+def step(nodes: Nodes, node: int, value: float) -> int:
+    return node + (1 if value <= nodes.thresholds[unsigned(node)] else nodes.links[unsigned(node)])
+
+
+@helper
+def descend(nodes: Nodes, node: int, features: Array) -> int:
+    """Return the category of the leaf that a protein reaches from a node."""
+    while nodes.links[unsigned(node)] > 0:
+        node = step(nodes, node, features[nodes.features[unsigned(node)]])
+    return int(-1 - nodes.links[node])
+
+
+@kernel
+def _vote(nodes: Nodes, roots: Array, features: Array, votes: Array) -> None:
+    for tree in range(len(roots) - 1):  # a tree at a time, so that it stays in the cache
+        for protein in range(len(features)):
+            votes[protein, descend(nodes, roots[tree], features[protein])] += 1
+
+
+@kernel
+def _are_trees(links: Array, roots: Array, categories: int) -> bool:
+    for tree in range(len(roots) - 1):
+        if roots[tree] == roots[tree + 1]:
+            return False
+        for node in range(roots[tree], roots[tree + 1]):
+            if links[node] == 0 or not -categories <= links[node] < roots[tree + 1] - node:
+                return False
+    return True
