@@ -63,7 +63,7 @@ repositories:
       - test-data/definitions.tsv
       - test-data/function-db
   triptych_function_annotate:
-    description: Annotate proteins with COG functions
+    description: Annotate proteins, genes, contigs or reads with COG functions
     include:
       - {source: tools/function_annotate/function_annotate.xml, strip_components: 2}
       - *macros
@@ -71,7 +71,19 @@ repositories:
       - scripts/triptych/data/function/*
       - test-data/proteins.fasta
       - test-data/transcripts.fasta
+      - test-data/e_coli.fasta
+      - test-data/reads_1.fastq.gz
+      - test-data/reads_2.fastq.gz
+      - test-data/counts.tsv
       - test-data/function-db
+  triptych_function_evaluate:
+    description: Measure an annotation against known categories
+    include:
+      - {source: tools/function_evaluate/function_evaluate.xml, strip_components: 2}
+      - *macros
+      - *package
+      - test-data/function-result
+      - test-data/categories.tsv
   triptych_coding_train:
     description: Train a model that tells coding from non-coding transcripts
     include:

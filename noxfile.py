@@ -52,6 +52,13 @@ def neighbours(session: nox.Session) -> None:
     session.run("pytest", "tests/neighbours.py")
 
 
+@nox.session(default=False)
+def programs(session: nox.Session) -> None:
+    """The tests that need Debian's diamond-aligner and libsvm-tools."""
+    install(session, "test")
+    session.run("pytest", *map(str, sorted(Path("tests/programs").glob("*.py"))))
+
+
 @nox.session(venv_backend="venv", reuse_venv=False)
 def wheel(session: nox.Session) -> None:
     """Build a wheel, install it, and run the demo outside the checkout."""

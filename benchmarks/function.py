@@ -1,93 +1,128 @@
-"""`function annotate` beside DIAMOND, on four proteomes that the reference lacks."""
+"""`function annotate` beside DIAMOND: accuracy, e-values, time and memory."""
 
+import math
+import random
+import statistics
 from pathlib import Path
 
-from harness import (
-    ONE_THREAD,
-    TRIPTYCH,
-    benchmark,
-    percent,
-    print_table,
-    race,
-    read_text,
-    read_tsv,
-    run,
+from genomes import PROGRAMS as SIMULATOR
+from genomes import simulate, unpack_genomes
+from harness import benchmark, print_table, race, race_threads, read_text, read_tsv, run
+from proteins import (
+    PROGRAMS,
+    compare,
+    diamond,
+    index_for_diamond,
+    our_calls,
+    ours,
+    proteomes,
+    read_fasta,
+    top_hits,
+    write_fasta,
 )
-from triptych.function import builtin
 
-PROTEOMES = ("blautia", "ramlibacter", "synechococcus", "sulfolobus")
-EVALUE = 1e-6
+TIMED_PROTEINS = 100_000
 
 
-def top_hits(path: Path) -> dict[str, str]:
-    """Read BLAST's tabular format, and return each query's subject with the best bit score."""
-    best: dict[str, tuple[float, str]] = {}
-    for line in read_text(path).splitlines():
-        query, subject, *_, evalue, bits = line.split("\t")
-        if float(evalue) <= EVALUE and float(bits) > best.get(query, (0,))[0]:
-            best[query] = float(bits), subject
-    return {query: subject for query, (_, subject) in best.items()}
-
-
-def compare(
-    hits: dict[str, str],
-    truth: dict[str, str],
-    name: str,
-    cogs: dict[str, str],
-    letters: dict[str, str],
-) -> dict[str, float]:
-    pairs = [(cogs[hits[query]], cogs[truth[query]]) for query in truth if query in hits]
-    return {
-        f"{name}: coverage, %": percent([query in hits for query in truth]),
-        f"{name}: same categories, %": percent([letters[a] == letters[b] for a, b in pairs]),
-        f"{name}: same COG, %": percent([a == b for a, b in pairs]),
+def measure_accuracy(data: Path, work: Path, repeats: int) -> None:
+    queries, baselines = (
+        write_fasta(work / "four.faa", proteomes(data)),
+        data / "function" / "baselines",
+    )
+    commands = {
+        "triptych --sensitive": ours(queries, "sensitive", "--sensitive"),
+        "DIAMOND --sensitive": diamond(queries, "--sensitive"),
     }
+    race("The four proteomes", commands, repeats)
+    race(
+        "The four proteomes",
+        {"triptych": ours(queries, "default"), "DIAMOND": diamond(queries)},
+        repeats,
+    )
+    tools = {
+        "triptych": our_calls(work / "default"),
+        "DIAMOND": top_hits(work / "diamond.m8"),
+        "triptych --sensitive": our_calls(work / "sensitive"),
+    }
+    blast, truth = (
+        top_hits(baselines / f"{name}.m8.gz")
+        for name in ("blastp.sample1000", "diamond_sensitive.all")
+    )
+    table = {
+        tool: {"proteins annotated": len(calls)}
+        | compare(calls, blast, "BLAST, 1,000 queries")
+        | compare(calls, truth, "DIAMOND --sensitive")
+        for tool, calls in tools.items()
+    }
+    print_table("Against the top hit of", table)
+
+
+def measure_evalues(data: Path, work: Path) -> None:
+    """Compare weak hits, where the threshold matters, with BLAST's for the same pairs."""
+    lines = read_text(data / "function" / "baselines" / "blastp.sample1000.m8.gz").splitlines()
+    blast = {(cells[0], cells[1]): float(cells[10]) for cells in map(str.split, reversed(lines))}
+    rng, table = random.Random(1), {}
+    shuffled = {name: "".join(rng.sample(own, len(own))) for name, own in proteomes(data).items()}
+    for name, options in (("default", ()), ("sensitive", ("--sensitive",))):
+        pairs = [
+            (row, blast.get((row["id"], row["subject"]), 0))
+            for row in read_tsv(work / name / "function.tsv")
+        ]
+        ratios = [
+            math.log10(float(row["evalue"]) / theirs) for row, theirs in pairs if theirs > 1e-30
+        ]
+        run(
+            ours(write_fasta(work / "decoys.faa", shuffled), "decoys", "--evalue", "0.01", *options)
+        )
+        decoys = [float(row["evalue"] or 1) for row in read_tsv(work / "decoys" / "function.tsv")]
+        table[name] = {
+            "log10 of ours over BLAST's, for hits above 1e-30: median": statistics.median(ratios),
+            "the same: standard deviation": statistics.stdev(ratios),
+            "shuffled proteins with a hit at 0.01 (126 would be fair)": sum(
+                e <= 0.01 for e in decoys
+            ),
+            "shuffled proteins with a hit at 1e-6": sum(e <= 1e-6 for e in decoys),
+        }
+    print_table("E-values", table)
+
+
+def measure_speed(data: Path, work: Path, repeats: int) -> None:
+    genomes, proteins, queries = unpack_genomes(data, work), {}, work / "genes.faa"
+    for genome in [] if queries.exists() else random.Random(1).sample(genomes, len(genomes)):
+        run(
+            ours(work / f"{genome['id']}.fna", "genes", "--input-type", "contigs", "--threads", "2")
+        )
+        proteins |= {
+            f"{genome['id']}_{name}": own
+            for name, own in read_fasta(work / "genes" / "proteins.faa").items()
+        }
+        if len(proteins) >= TIMED_PROTEINS:
+            write_fasta(queries, dict(list(proteins.items())[:TIMED_PROTEINS]))
+            break
+    commands = {"triptych": ours(queries, "timed"), "DIAMOND": diamond(queries)}
+    race(f"{TIMED_PROTEINS:,} genes", commands, repeats)
+    race_threads(commands["triptych"], 3)
+
+    reads = work / "reads.fq"
+    count = len(simulate(genomes, 1700, reads))
+    commands = {
+        "triptych": ours(reads, "reads", "--input-type", "reads"),
+        "DIAMOND": diamond(reads, mode="blastx"),
+    }
+    race(f"{count:,} reads of 150 bases", commands, repeats)
+    calls, theirs = our_calls(work / "reads"), top_hits(work / "diamond.m8")
+    figures = {"annotated, over DIAMOND's": len(calls) / len(theirs)} | compare(
+        calls, theirs, "DIAMOND"
+    )
+    print_table("Reads", {"triptych": figures})
 
 
 def main() -> None:
-    programs = {"diamond": "Debian's diamond-aligner", "time": "Debian's time"}
-    with benchmark(__doc__, programs) as (data, work, repeats):
-        folder, queries = data / "function", work / "queries.faa"
-        queries.write_text(
-            "".join(read_text(folder / "queries" / f"{name}.faa.gz") for name in PROTEOMES)
-        )
-        (work / "cog.faa").write_text(read_text(builtin.PROTEINS))
-        run(["diamond", "makedb", "--in", work / "cog.faa", "-d", work / "cog"])
-        diamond = ["diamond", "blastp", "-c", "1", "-p", "1", "-k", "1", "-e", str(EVALUE)]
-        commands = {
-            "triptych": [
-                *TRIPTYCH,
-                "function",
-                "annotate",
-                queries,
-                "-o",
-                work / "ours",
-                *ONE_THREAD,
-            ],
-            "DIAMOND": [*diamond, "-d", work / "cog", "-q", queries, "-o", work / "diamond.m8"],
-        }
-        race(f"{queries.read_text().count('>'):,} proteins", commands, repeats)
-
-        rows = read_tsv(work / "ours" / "function.tsv")
-        tools = {
-            "triptych": {row["id"]: row["subject"] for row in rows if row["status"] == "annotated"},
-            "DIAMOND": top_hits(work / "diamond.m8"),
-        }
-        truths = {
-            "BLAST (1,000 queries)": top_hits(folder / "baselines" / "blastp.sample1000.m8.gz"),
-            "DIAMOND --sensitive (all)": top_hits(
-                folder / "baselines" / "diamond_sensitive.all.m8.gz"
-            ),
-        }
-        cogs = {row["protein"]: row["cog"] for row in read_tsv(builtin.LABELS)}
-        letters = {row["cog"]: row["categories"] for row in read_tsv(builtin.DEFINITIONS)}
-        table: dict[str, dict[str, float]] = {
-            tool: {"proteins annotated": len(hits)} for tool, hits in tools.items()
-        }
-        for tool, hits in tools.items():
-            for name, truth in truths.items():
-                table[tool] |= compare(hits, truth, name, cogs, letters)
-        print_table("Against the top hit of", table)
+    with benchmark(__doc__, PROGRAMS | SIMULATOR) as (data, work, repeats):
+        index_for_diamond(work)
+        measure_accuracy(data, work, repeats)
+        measure_evalues(data, work)
+        measure_speed(data, work, repeats)
 
 
 if __name__ == "__main__":

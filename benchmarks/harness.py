@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -83,6 +84,19 @@ def race(title: str, commands: Mapping[str, Command], repeats: int) -> None:
             }
             for name, cost in zip(commands, costs, strict=True)
         },
+    )
+
+
+def race_threads(command: Command, repeats: int) -> None:
+    def seconds(threads: int) -> float:
+        start = time.perf_counter()
+        run([*command, "--threads", str(threads)])
+        return time.perf_counter() - start
+
+    one, two = (statistics.median(seconds(threads) for _ in range(repeats)) for threads in (1, 2))
+    print_table(
+        "Elapsed",
+        {"triptych": {"seconds, 1 thread": one, "seconds, 2 threads": two, "speed-up": one / two}},
     )
 
 

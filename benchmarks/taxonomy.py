@@ -4,7 +4,6 @@ import collections
 import re
 import shutil
 import statistics
-import time
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +19,17 @@ from genomes import (
     unpack_genomes,
     write_table,
 )
-from harness import Command, benchmark, percent, print_table, race, read_text, read_tsv, run
+from harness import (
+    Command,
+    benchmark,
+    percent,
+    print_table,
+    race,
+    race_threads,
+    read_text,
+    read_tsv,
+    run,
+)
 from triptych.taxonomy import trail
 from triptych.taxonomy.taxdump import read_lineages
 from triptych.taxonomy.tree import RANKS
@@ -224,19 +233,6 @@ def measure_real_reads(data: Path, reads: Path) -> None:
     print_table("Real sequence, % of reads", table)
 
 
-def measure_threads(command: Command, repeats: int) -> None:
-    def seconds(threads: int) -> float:
-        start = time.perf_counter()
-        run([*command, "--threads", str(threads)])
-        return time.perf_counter() - start
-
-    one, two = (statistics.median(seconds(threads) for _ in range(repeats)) for threads in (1, 2))
-    print_table(
-        "Elapsed",
-        {"triptych": {"seconds, 1 thread": one, "seconds, 2 threads": two, "speed-up": one / two}},
-    )
-
-
 def main() -> None:
     with benchmark(__doc__, PROGRAMS | {"kraken2": "Debian's kraken2"}) as (data, work, repeats):
         genomes, reads = unpack_genomes(data, work), work / "reads.fq"
@@ -248,7 +244,7 @@ def main() -> None:
         race(f"{count:,} reads", commands(reads), repeats)
         reads.write_bytes(reads.read_bytes() * 5)
         print("\nThe same reads five times over:")
-        measure_threads(commands(reads)["triptych"], repeats)
+        race_threads(commands(reads)["triptych"], repeats)
 
 
 if __name__ == "__main__":

@@ -261,13 +261,22 @@ def write_databases() -> None:
         f"{name}_{number}\t{taxid}\n" for name, taxid in taxids.items() for number in range(1, 11)
     )
     write(TESTS / "truth.tsv", "id\ttaxid\n" + "".join(rows))
-    function.build_database(
-        TESTS / "reference.fasta",
-        labels=TESTS / "labels.tsv",
-        definitions=TESTS / "definitions.tsv",
-        output=TESTS / "function-db",
+    sources = function.Sources(
+        TESTS / "reference.fasta", [TESTS / "labels.tsv"], [TESTS / "definitions.tsv"]
+    )
+    forest = function.ForestSettings(trees=25)
+    function.build_database(sources, TESTS / "function-db", forest=forest, force=True)
+    function.annotate_sequences(
+        function.Input(TESTS / "proteins.fasta"),
+        TESTS / "function-result",
+        database=TESTS / "function-db",
         force=True,
     )
+    names = [title.split()[0] for title, _ in read_fasta(TESTS / "proteins.fasta")]
+    rows = map("{}\t{}\n".format, names, "JJGLN")
+    write(TESTS / "categories.tsv", "id\tcategories\n" + "".join(rows))
+    rows = (f"{name}\t{10 * number}\t1\n" for number, name in enumerate(names, 1))
+    write(TESTS / "counts.tsv", "id\tgut\tsoil\n" + "".join(rows))
     coding.train_model(
         coding=TESTS / "coding.fasta.gz",
         noncoding=TESTS / "noncoding.fasta.gz",

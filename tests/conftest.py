@@ -1,4 +1,7 @@
+import functools
+import http.server
 import os
+import threading
 from pathlib import Path
 from typing import NamedTuple
 
@@ -55,3 +58,36 @@ def refused(run):
         return message
 
     return run_command
+
+
+class Handler(http.server.SimpleHTTPRequestHandler):
+    def copyfile(self, source, target):
+        self.server.requests.append(self.path)
+        is_cut = any(part in self.path for part in self.server.cut_off)
+        target.write(source.read(100 if is_cut else -1))
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(run, tmp_path, monkeypatch):
+    """Serve the folder `server` on the loopback interface."""
+    from triptych.core import downloads
+
+    monkeypatch.setattr(downloads, "RETRIES", 0)
+    monkeypatch.setattr(downloads, "cache_root", lambda: tmp_path / "cache")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    handler = functools.partial(Handler, directory=tmp_path / "server")
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as running:
+        running.requests, running.cut_off = [], []
+        running.options = (
+            "--server",
+            f"http://127.0.0.1:{running.server_port}",
+            "-o",
+            "db",
+            "--force",
+        )
+        threading.Thread(target=running.serve_forever, args=[0.01]).start()
+        yield running
+        running.shutdown()

@@ -1,5 +1,6 @@
 """Small tools for making inputs and reading results."""
 
+import hashlib
 import json
 import sys
 from pathlib import Path
@@ -63,3 +64,10 @@ def read_rows(path):
 
 def read_json(path):
     return json.loads(Path(path).read_bytes())
+
+
+def write(path, content):
+    """Write a file, making its folder, and return its MD5."""
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return hashlib.md5(Path(path).read_bytes()).hexdigest()

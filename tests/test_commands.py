@@ -20,7 +20,7 @@ COMMANDS = {
 COLUMNS = {
     "taxonomy": "id status taxid rank name confidence genome score",
     "function": "id status cog categories name subject identity query_coverage "
-    "evalue bitscore stage",
+    "evalue bitscore stage query_start query_end subject_start subject_end completeness vote_share",
     "coding": "id status probability strand cds_start cds_end frameshifts model",
 }
 every_panel = pytest.mark.parametrize("panel", COMMANDS)

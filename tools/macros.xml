@@ -34,6 +34,7 @@ mkdir '$folder' && ln -s '$dataset' '$named($folder, $dataset)' &&
             <requirement type="package" version="1.17.1">scipy</requirement>
             <requirement type="package" version="2.1.0">xopen</requirement>
             <requirement type="package" version="1.0.0">python-zlib-ng</requirement>
+            <yield/>
         </requirements>
         <required_files>
             <include path="scripts/" type="prefix"/>
@@ -76,6 +77,26 @@ mkdir '$folder' && ln -s '$dataset' '$named($folder, $dataset)' &&
             </when>
         </conditional>
     </xml>
+    <xml name="genetic_code_input" tokens="default">
+        <param argument="--genetic-code" type="select" label="Genetic code">
+            <option value="default" selected="true">@DEFAULT@</option>
+            <yield/>
+            <option value="4">4: Mycoplasma, Spiroplasma; mitochondria of moulds and protozoa</option>
+            <option value="6">6: Ciliates such as Tetrahymena and Paramecium</option>
+            <option value="2">2: Mitochondria of vertebrates</option>
+            <option value="3">3: Mitochondria of yeasts</option>
+            <option value="5">5: Mitochondria of invertebrates</option>
+            <option value="9">9: Mitochondria of echinoderms and flatworms</option>
+            <option value="10">10: Euplotid ciliates</option>
+            <option value="12">12: Candida and its relatives</option>
+            <option value="13">13: Mitochondria of ascidians</option>
+            <option value="15">15: Blepharisma, some phages</option>
+            <option value="25">25: Gracilibacteria and SR1</option>
+            <option value="26">26: Pachysolen</option>
+            <option value="29">29: Mesodinium</option>
+            <option value="30">30: Peritrich ciliates</option>
+        </param>
+    </xml>
     <xml name="taxdump_inputs">
         <param name="nodes" type="data" format="@TABLE@" label="nodes.dmp from NCBI's taxdump"/>
         <param name="names" type="data" format="@TABLE@" label="names.dmp"/>
@@ -102,6 +123,17 @@ mkdir '$folder' && ln -s '$dataset' '$named($folder, $dataset)' &&
         </data>
         <data name="summary" format="json" from_work_dir="results/summary.json" label="${tool.name} on ${on_string}: summary">
             <filter>extras and 'summary' in extras</filter>
+        </data>
+    </xml>
+    <xml name="extra_output" tokens="name,file,what" token_format="tabular">
+        <data name="@NAME@" format="@FORMAT@" from_work_dir="results/@FILE@" label="${tool.name} on ${on_string}: @WHAT@">
+            <filter>extras and '@NAME@' in extras</filter>
+            <yield/>
+        </data>
+    </xml>
+    <xml name="result_folder_output">
+        <data name="result_folder" format="directory" label="${tool.name} on ${on_string}: for evaluation">
+            <filter>extras and 'folder' in extras</filter>
         </data>
     </xml>
     <xml name="folder_outputs" tokens="name,what">

@@ -12,7 +12,7 @@ from triptych.core.errors import InputError
 
 KINDS = {
     "taxonomy-db": (taxonomy.TaxonomyDatabase, taxonomy.database.FORMAT),
-    "function-db": (function.FunctionDatabase, function.database.FORMAT),
+    "function-db": (function.FunctionDatabase, function.database.WOODS),
     "coding-model": (coding.CodingModel, coding.model.FORMAT),
 }
 

@@ -1,4 +1,8 @@
+import math
+import re
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -19,3 +23,10 @@ def test_rows_are_as_python_formats_them(rows, decimals):
         f"{text}\t{number / 10**decimals:.{decimals}f}\t{number if shown else ''}\n"
         for text, number, shown in rows
     )
+
+
+@given(st.lists(st.floats(-700, 700) | st.sampled_from([math.log(9.996e-5), math.log(1e-6), 0.0])))
+def test_numbers_from_their_logs(logs):
+    texts = Texts.of_logs(np.array(logs)).tolist()
+    assert all(re.fullmatch(r"[1-9]\.\d\de-?\d+", text) for text in texts)
+    assert [*map(float, texts)] == pytest.approx([*map(math.exp, logs)], rel=0.0051, abs=0)

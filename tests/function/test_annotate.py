@@ -1,3 +1,4 @@
+import math
 import random
 from pathlib import Path
 
@@ -11,39 +12,12 @@ from helpers import (
     read_fasta,
     read_json,
     read_rows,
-    write_fasta,
 )
 from triptych.core.alphabets import RESIDUES
+from triptych.function.statistics import log_evalue
 
 QUERIES = read_fasta(DATA / "proteins.fasta")
 ENOLASE, REC_A = QUERIES["WP_004755972.1"], QUERIES["WP_004766281.1"]
-
-
-@pytest.fixture
-def annotate(run):
-    def annotate_proteins(proteins, *options):
-        path = proteins if isinstance(proteins, Path) else write_fasta("in.faa", proteins)
-        run("function", "annotate", path, *options, "-o", "out", "--force")
-        return read_rows("out/function.tsv")
-
-    return annotate_proteins
-
-
-@pytest.fixture
-def build(run):
-    def build_from(proteins, labels):
-        Path("labels.csv").write_text(labels)
-        return run(
-            "function",
-            "build",
-            write_fasta("ref.faa", proteins),
-            "--labels",
-            "labels.csv",
-            "-o",
-            "db",
-        )
-
-    return build_from
 
 
 def test_known_proteins_get_their_cogs_from_the_built_in_database(annotate):
@@ -110,7 +84,9 @@ def test_proteins_that_cannot_be_tried_say_why(annotate):
 
 
 def test_dna_is_refused_unless_the_user_says_it_is_protein(annotate, refused):
-    assert "looks like DNA" in refused("function", "annotate", DATA / "transcripts.fasta")
+    message = refused("function", "annotate", DATA / "transcripts.fasta")
+    assert "looks like DNA" in message
+    assert "--input-type orfs, contigs, reads or proteins" in message
     (row,) = annotate(
         ["ACGTACGGTCATTAGC"], "--input-type", "proteins", "--db", DATA / "function-db"
     )
@@ -131,48 +107,59 @@ def test_a_hit_takes_the_cog_of_the_domain_that_it_covers(annotate, build):
     assert [(row["subject"], row["cog"]) for row in rows] == [("fused", "C2"), ("fused", "C1")]
 
 
-def test_what_a_build_leaves_out_is_reported(build):
-    outcome = build({"e": ENOLASE, "r": REC_A}, "protein,cog,categories\ne,C1,G\nlost,C1,G")
-    assert "Left out 1 proteins without a label, such as 'r'" in outcome.stderr
-    assert read_json("db/manifest.json")["left_out"]["labels_without_a_sequence"] == {
-        "count": 1,
-        "examples": ["lost"],
-    }
+def test_each_domain_gets_a_row_and_the_best_gives_the_call(annotate):
+    ribosomal, linker = QUERIES["WP_001142358.1"], "GSPTNQ" * 3
+    (row,) = annotate([ribosomal + linker + ENOLASE + linker + REC_A], "--db", DATA / "function-db")
+    domains = read_rows("out/domains.tsv")
+    assert [domain["cog"] for domain in domains] == ["COG0048", "COG0148", "COG0468"]
+    assert domains[1].items() <= row.items()
+    places = [int(domain[end]) for domain in domains for end in ("query_start", "query_end")]
+    assert places == sorted(set(places))
 
 
-def test_ncbis_definitions_need_no_header_and_overrule_the_labels(run, annotate):
-    Path("labels").write_text("protein\tcog\tcategories\ne\tCOG0148\tS\n")
-    Path("def.tab").write_text("COG0148\tGT\tEnolase\tEno\tGlycolysis\t\t1E9I\n")
-    run(
-        "function",
-        "build",
-        write_fasta("ref", {"e": ENOLASE}),
-        "--labels",
-        "labels",
-        "--definitions",
-        "def.tab",
-        "-o",
-        "db",
+def test_coordinates_are_those_of_the_whole_reference_protein(annotate, build):
+    build({"f": REC_A + ENOLASE}, f"protein,cog,categories,start,end\nf,C1,G,{len(REC_A) + 1},700")
+    annotate(
+        {"q": "W" * 5 + ENOLASE[20:60] + "W" + ENOLASE[61:100] + ENOLASE[104:200]}, "--db", "db"
     )
-    (row,) = annotate([ENOLASE], "--db", "db")
-    assert (row["categories"], row["name"]) == ("GT", "Enolase")
+    *cells, _, _ = Path("out/hits.m8").read_text().split("\t")
+    places = [6, 181, len(REC_A) + 21, len(REC_A) + 200]
+    assert cells == ["q", "f", "97.2", "180", "1", "1", *map(str, places)]
+
+
+def test_an_alignment_is_followed_across_a_long_insertion(annotate, build):
+    build({"e": ENOLASE}, "protein,cog,categories\ne,C1,G")
+    insertion = random_letters(random.Random(1), 120, RESIDUES)
+    (row,) = annotate([ENOLASE[:200] + insertion + ENOLASE[200:]], "--db", "db")
+    assert row["query_coverage"] == "100.0"
 
 
 @pytest.mark.parametrize(
-    ("rows", "message"),
+    ("score", "query", "subject", "evalue"),
     [
-        ("", "no proteins are labelled"),
-        ("x,C1,G", "holds none of the proteins in labels.csv"),
-        ("e,C1", "line 2: 'C1' has no categories"),
-        ("e,C1,5", "not letters"),
-        ("e,C1,G\ne,C2,G", "line 3: 'e' is C2 here and C1 on line 2"),
-        ("e,C1,G\nx,C1,L", "line 3: 'C1' has the categories L here and G above"),
-        ("e,C1,G,5,9999", "line 2: the domain ends at 9999"),
-        ("e,C1,G,9,5", "not after its end"),
-        ("twice,C1,G", "two different sequences are named 'twice'"),
+        (102, 366, 352, 7.28e-08),
+        (363, 157, 160, 7.07e-48),
+        (466, 124, 139, 2.27e-64),
+        (1034, 366, 353, 1.52e-143),
+        (1266, 432, 436, 1.97e-176),
     ],
 )
-def test_mistakes_in_the_labels(refused, rows, message):
-    write_fasta("ref.faa", {"e": ENOLASE, "twice a": REC_A, "twice b": ENOLASE})
-    Path("labels.csv").write_text(f"protein,cog,categories,start,end\n{rows}")
-    assert message in refused("function", "build", "ref.faa", "--labels", "labels.csv")
+def test_e_values_are_those_that_blast_prints(score, query, subject, evalue):
+    """From blastp 2.12, on the test proteins and the test reference."""
+    assert math.exp(log_evalue(score, query, subject, 10_439)) == pytest.approx(evalue, 0.01)
+
+
+def test_sensitive_finds_more_and_no_decoy(annotate):
+    proteins = list(read_fasta(DEMO / "proteins.faa.xz").values())[:300]
+    default = [row["status"] == "annotated" for row in annotate(proteins)]
+    shuffled = ["".join(random.Random(1).sample(protein, len(protein))) for protein in proteins]
+    rows = annotate(proteins + shuffled, "--sensitive")
+    found = [row["status"] == "annotated" for row in rows]
+    assert sum(found[:300]) >= sum(default) + 5
+    assert not any(found[300:])
+
+
+def test_thousands_of_identical_members_do_not_hide_a_cog(annotate, build):
+    labels = "".join(f"{number},C1,G\n" for number in range(2500))
+    build([ENOLASE[:100]] * 2500, f"protein,cog,categories\n{labels}")
+    assert annotate([ENOLASE], "--db", "db")[0]["cog"] == "C1"

@@ -1,12 +1,15 @@
+import io
 import logging
+import lzma
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 from helpers import DATA
 from triptych.core.cache import cache_folder
-from triptych.function import builtin
+from triptych.function import FunctionDatabase, builtin
 
 
 @pytest.fixture(autouse=True)
@@ -18,6 +21,10 @@ def small_builtin(tmp_path, monkeypatch, caplog):
         ("DEFINITIONS", "definitions.tsv"),
     ):
         monkeypatch.setattr(builtin, constant, shutil.copy(DATA / name, tmp_path / name))
+    arrays = io.BytesIO()
+    np.savez(arrays, **FunctionDatabase.open(DATA / "function-db").forest.arrays())
+    (tmp_path / "forest").write_bytes(lzma.compress(arrays.getvalue()))
+    monkeypatch.setattr(builtin, "FOREST", tmp_path / "forest")
     caplog.set_level(logging.INFO, "triptych")
     cache_folder.cache_clear()
     yield

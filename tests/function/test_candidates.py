@@ -7,10 +7,12 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from helpers import batch_of, encode, mutate, random_letters
+from helpers import encode, mutate, random_letters
 from triptych.core.alphabets import PROTEIN, RESIDUES
 from triptych.core.jit import kernel
-from triptych.function import candidates, index, scoring, seeds
+from triptych.function import scoring
+from triptych.function.fast import candidates, index, seeds, thinning
+from triptych.function.reference import Reference, padded
 
 MATRIX = scoring.blosum62()
 SEED_GROUPS = ["LVIM", "C", "A", "G", "ST", "P", "FYW", "EDNQ", "KR", "H"]
@@ -23,38 +25,44 @@ FLANK_SCORES = seeds.flank_pair_scores(MATRIX)
 
 
 @kernel
-def _prepare(protein, matrix, expected, sums, masked, bias):
+def _prepare(protein, scores, sums, masked, bias):
     scoring.mask_repeats(protein, masked)
-    scoring.composition_bias(protein, matrix, expected, sums, bias)
+    scoring.composition_bias(protein, scores, sums, bias)
 
 
 @kernel
-def _vote(query, shape, built, entry_of_block, flank_scores, ballot):
-    return candidates.count_votes(query, shape, built, entry_of_block, flank_scores, ballot)
+def _vote(query, pattern, built, voted, ballot):
+    return candidates.count_votes(query, pattern, built, 6, voted, ballot)
+
+
+def reference_of(proteins):
+    residues = encode("".join(one.ljust(padded(len(one)), "X") for one in proteins), PROTEIN)
+    return Reference.of(residues, np.array([*map(len, proteins)], np.int32))
 
 
 def group_of(residue, groups):
     return next((number for number, group in enumerate(groups) if residue in group), None)
 
 
-def plain_seeds(protein, shape, bucket_count):
+def plain_seeds(protein, pattern, bucket_count):
     """Yield each seed's position, bucket and flank."""
-    pattern, padded = seeds.SHAPES[shape], protein + "X" * 30
-    gaps = [at for at, mark in enumerate(pattern) if mark == "0"]
+    marks, longer = seeds.SHAPES[pattern.shape], protein + "X" * 30
+    gaps = [at for at, mark in enumerate(marks) if mark == "0"]
+    swaps = str.maketrans(RESIDUES, (RESIDUES, *seeds.SWAPS)[pattern.swap])
     for start in range(len(protein)):
-        key = information = 0
-        for group in (
-            group_of(padded[start + at], SEED_GROUPS)
-            for at, mark in enumerate(pattern)
-            if mark == "1"
-        ):
-            if information < 88:
-                if group is None:
-                    break
-                key, information = key * 31 + group + 1, information + QUARTER_BITS[group]
-        else:
+        letters = [longer[start + at] for at, mark in enumerate(marks) if mark == "1"]
+        letters[pattern.letter] = letters[pattern.letter].translate(swaps)
+        key = information = used = 0
+        while information < 88 and letters[used] != "X":
+            group = group_of(letters[used], SEED_GROUPS)
+            key, information, used = (
+                key * 31 + group + 1,
+                information + QUARTER_BITS[group],
+                used + 1,
+            )
+        if information >= 88 and used > pattern.letter and pattern.quarters >> start // 4 % 4 & 1:
             flank = [
-                group_of(padded[start + at], FLANK_GROUPS) or 0
+                group_of(longer[start + at], FLANK_GROUPS) or 0
                 for at in [*gaps[:5], -1, -2, -3, -4][:8]
             ]
             yield start, (key * 2654435761 % 2**32 * (bucket_count - 1) >> 32) + 1, flank
@@ -67,37 +75,43 @@ def flank_score(one, other):
     )
 
 
-@settings(max_examples=10)
-@given(st.randoms(use_true_random=True), st.sampled_from([0, 1]))
-def test_votes_agree_with_the_plain_ones(rng, shape):
+@settings(max_examples=12)
+@given(st.randoms(use_true_random=True), st.sampled_from([0, 1]), st.sampled_from([1, 2, 4]))
+def test_votes_agree_with_the_plain_ones(rng, shape, step):
     query = random_letters(rng, rng.randrange(30, 400), RESIDUES * 3 + "X")
     entries = [
         mutate(rng, query, rng.choice([0, 0, 0.1, 0.5]), RESIDUES)
-        for _ in range(rng.randrange(1, 60))
+        for _ in range(rng.randrange(1, 40))
     ]
-    reference = index.lay_out(batch_of(entries, PROTEIN))
-    built = index.build_index(reference, threads=2)
+    reference = reference_of(entries)
+    arrays, _ = index.build_index(reference, np.arange(len(entries)), threads=2, step=step)
+    built = index.Index.of(arrays, reference, MATRIX)
     bucket_count = built.offsets.shape[1] - 1
 
-    postings, votes = collections.defaultdict(list), collections.Counter()
+    postings = collections.defaultdict(list)
     for entry, protein in enumerate(entries):
-        for _, bucket, flank in plain_seeds(protein, shape, bucket_count):
-            postings[bucket].append((entry, flank))
-    for _, bucket, flank in plain_seeds(query, shape, bucket_count):
-        for entry, other in postings[bucket]:
-            if (score := flank_score(flank, other)) >= 6:
-                votes[entry] += score + 8
+        for at, bucket, flank in plain_seeds(protein, seeds.Pattern(shape), bucket_count):
+            postings[bucket] += [(entry, flank)] * (at % step == entry % step)
+    votes, voted = collections.Counter(), 0
+    ballot = candidates.Ballot.for_sizes(len(query), len(entries), 1)
+    for settings_ in ((1,), (14,), (15, 1, rng.randrange(9)), (15, 2, rng.randrange(9))):
+        pattern = seeds.Pattern(shape, *settings_)
+        for _, bucket, flank in plain_seeds(query, pattern, bucket_count):
+            for entry, other in postings[bucket]:
+                if (score := flank_score(flank, other)) >= 6:
+                    votes[entry] += score + 8
+        voted = _vote(encode(query, PROTEIN), pattern, built, voted, ballot)
+        assert dict(ballot.rows[1 : voted + 1, :2].tolist()) == votes
 
-    ballot = candidates.Ballot.for_sizes(len(query), len(entries))
-    entry_of_block = np.arange(len(entries)).repeat(
-        np.diff(reference.starts) // index.ENTRY_ALIGNMENT
-    )
-    count = _vote(encode(query, PROTEIN), shape, built, entry_of_block, FLANK_SCORES, ballot)
-    found = {ballot.rows[key & 0xFFFFFFFF, 0]: key >> 32 for key in ballot.most_voted[:count]}
-    assert (
-        list(found.values()) == sorted(votes.values(), reverse=True)[: candidates.MOST_CANDIDATES]
-    )
-    assert found.items() <= votes.items()
+
+@given(st.randoms(use_true_random=True), st.sampled_from([1, 3]))
+def test_thinning_keeps_a_few_copies_and_all_that_differ(rng, copies):
+    protein = random_letters(rng, 600, RESIDUES)
+    relatives = [mutate(rng, protein, 0.3, RESIDUES) for _ in range(5)]
+    twins = [protein[:at] + "W" + protein[at + 1 :] for at in range(6)]
+    cogs = np.array([0] * 11 + [1])
+    kept = thinning.thin_entries(reference_of([*relatives, *twins, protein]), cogs, copies)
+    assert kept.tolist() == [*range(5 + copies), 11]
 
 
 @given(st.randoms(use_true_random=True))
@@ -108,9 +122,9 @@ def test_masking_and_bias_agree_with_the_plain_ones(rng):
     protein = encode(
         repeat.join(random_letters(rng, rng.randrange(1, 50), RESIDUES) for _ in "ab"), PROTEIN
     )
-    expected = MATRIX[:, :20] @ scoring.FREQUENCIES
+    scores = scoring.Scores.of(MATRIX)
     masked, bias = np.empty_like(protein), np.empty(len(protein), np.int8)
-    _prepare(protein, MATRIX, expected, np.empty(32, np.int16), masked, bias)
+    _prepare(protein, scores, np.empty(32, np.int16), masked, bias)
 
     plain = protein.copy()
     for period in range(1, 13):
@@ -121,4 +135,4 @@ def test_masking_and_bias_agree_with_the_plain_ones(rng):
     assert masked.tolist() == plain.tolist()
     for at, residue in enumerate(protein):
         around = [*protein[max(at - 20, 0) : at], *protein[at + 1 : at + 21]]
-        assert bias[at] == math.floor(expected[residue] - MATRIX[residue, around].mean() + 0.5)
+        assert abs(bias[at] - scores.expected[residue] + MATRIX[residue, around].mean()) < 0.5001

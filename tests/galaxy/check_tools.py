@@ -33,6 +33,16 @@ def stage_repositories():
     return tools
 
 
+def drop_tests_that_need_diamond(tools):
+    for path in tools:
+        tool = ET.parse(path)
+        for test in tool.findall("tests/test"):
+            if test.find(".//param[@value='diamond']") is not None:
+                tool.find("tests").remove(test)
+                tool.write(path)
+                print(f"diamond is not installed: one test of {path.name} is left out")
+
+
 def main(tool_environment, wanted=""):
     shutil.rmtree(WORK, ignore_errors=True)
     WORK.mkdir()
@@ -40,6 +50,8 @@ def main(tool_environment, wanted=""):
     planemo(
         "lint", "--skip", "BioToolsValid", "--fail_level", "warn", *tools
     )  # that one needs bio.tools
+    if not shutil.which("diamond"):
+        drop_tests_that_need_diamond(tools)
     with running_galaxy(WORK, tools, Path(tool_environment).resolve()) as (url, key):
         server = ["--galaxy_url", url, "--galaxy_admin_key", key, "--galaxy_user_key", key]
         planemo("test", "--engine", "external_galaxy", *server, *tools)

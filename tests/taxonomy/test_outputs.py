@@ -164,7 +164,7 @@ def test_unusable_truths(classify, refused, truth, message):
 
 def test_an_evaluation_needs_a_result_and_does_not_replace_it(run, classify, refused):
     classify(READS)
-    assert "not a folder of results" in refused(
+    assert "not a folder of taxonomy results" in refused(
         "taxonomy", "evaluate", DATA, "--truth", "truth.csv"
     )
     outcome = run(

@@ -1,19 +1,14 @@
 """Databases from NCBI Datasets, and from servers laid out as RefSeq's and MGnify's are."""
 
-import functools
 import gzip
-import hashlib
-import http.server
 import json
 import shutil
 import tarfile
-import threading
 from pathlib import Path
 
 import pytest
 
-from helpers import DATA, read_json
-from triptych.core import downloads
+from helpers import DATA, read_json, write
 
 SUMMARY_HEADER = (
     "##  See the README for a description of the columns in this file.\n"
@@ -42,12 +37,6 @@ REFSEQ = "db", "fetch", "refseq", "--group", "bacteria"
 CATALOGUE = "server/pub/databases/metagenomics/mgnify_genomes/human-gut/v2.0.2"
 
 
-def write(path, content):
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return hashlib.md5(Path(path).read_bytes()).hexdigest()
-
-
 def genome(name):
     return (DATA / f"{name}.fasta").read_bytes()
 
@@ -56,36 +45,6 @@ def included(database="db"):
     return {
         entry["id"]: entry["taxon"] for entry in read_json(f"{database}/manifest.json")["included"]
     }
-
-
-class Handler(http.server.SimpleHTTPRequestHandler):
-    def copyfile(self, source, target):
-        self.server.requests.append(self.path)
-        is_cut = any(part in self.path for part in self.server.cut_off)
-        target.write(source.read(100 if is_cut else -1))
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def server(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(downloads, "RETRIES", 0)
-    monkeypatch.setattr(downloads, "cache_root", lambda: tmp_path / "cache")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    handler = functools.partial(Handler, directory=tmp_path / "server")
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as running:
-        running.requests, running.cut_off = [], []
-        running.options = (
-            "--server",
-            f"http://127.0.0.1:{running.server_port}",
-            "-o",
-            "db",
-            "--force",
-        )
-        threading.Thread(target=running.serve_forever, args=[0.01]).start()
-        yield running
-        running.shutdown()
 
 
 @pytest.fixture

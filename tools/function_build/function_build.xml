@@ -1,5 +1,5 @@
 <tool id="triptych_function_build" name="triptych function build" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>a database from labelled proteins</description>
+    <description>a database from labelled proteins, and the forest of Woods</description>
     <macros>
         <import>macros.xml</import>
     </macros>
@@ -8,28 +8,61 @@
     <command detect_errors="exit_code" use_shared_home="true"><![CDATA[
 @DEFINE_LINKS@
 $link('proteins', $proteins)
-$link('labels', $labels)
-#if $definitions
-    $link('definitions', $definitions)
-#end if
+#set $tables = []
+#for $option, $datasets in [('labels', $labels), ('definitions', $definitions), ('descriptions', $descriptions)]
+    #for $dataset in $datasets
+        #if $dataset
+            #silent $tables.append(($option, $option + str(len($tables)), $dataset))
+        #end if
+    #end for
+#end for
+#for $option, $folder, $dataset in $tables
+    $link($folder, $dataset)
+#end for
 @TRIPTYCH@ function build '$named('proteins', $proteins)'
-    --labels '$named('labels', $labels)'
-    #if $definitions
-        --definitions '$named('definitions', $definitions)'
+    #for $option, $folder, $dataset in $tables
+        --$option '$named($folder, $dataset)'
+    #end for
+    --method $forest.method
+    #if $forest.method == 'woods'
+        --trees $forest.trees
+        --composition $forest.composition
+        #if str($forest.features_per_split)
+            --features-per-split $forest.features_per_split
+        #end if
     #end if
     --name='$name'
     --output '$db.extra_files_path'
-    @THREADS@ &&
+    @THREADS@ > forest.tsv &&
 cp '$db.extra_files_path/manifest.json' manifest.json
     ]]></command>
     <inputs>
         <param name="proteins" type="data" format="@FASTA@" label="Reference proteins"/>
-        <param argument="--labels" type="data" format="@TABLE@" label="Table of the proteins' COGs" help="With the columns 'protein' and 'cog', and 'categories' unless the definitions give them"/>
-        <param argument="--definitions" type="data" format="@TABLE@" optional="true" label="Table of the COGs' definitions" help="With the columns 'cog', 'categories' and 'name'. NCBI's def.tab is read as it is"/>
+        <param argument="--labels" type="data" format="@TABLE@" multiple="true" label="Table of the proteins' COGs" help="With the columns 'protein' and 'cog', and 'categories' unless the definitions give them"/>
+        <param argument="--definitions" type="data" format="@TABLE@" multiple="true" optional="true" label="Table of the COGs' definitions" help="With the columns 'cog', 'categories', 'name' and 'pathway'"/>
+        <param argument="--descriptions" type="data" format="@TABLE@" multiple="true" optional="true" label="Table of the COGs' names" help="Only for eggNOG 3, which has them in a file of their own"/>
+        <conditional name="forest">
+            <param argument="--method" type="select" label="For the method">
+                <option value="fast" selected="true">Fast</option>
+                <option value="woods">Woods too: train its random forest, which takes hours</option>
+            </param>
+            <when value="fast"/>
+            <when value="woods">
+                <param argument="--trees" type="integer" min="1" max="10000" value="500" label="Trees"/>
+                <param argument="--composition" type="select" label="Features">
+                    <option value="dipeptide" selected="true">Dipeptide composition</option>
+                    <option value="amino-acid">Amino-acid composition</option>
+                </param>
+                <param argument="--features-per-split" type="integer" min="1" max="400" optional="true" label="Features tried at each split" help="If left empty, the paper's: 240 dipeptides or 8 amino acids"/>
+            </when>
+        </conditional>
         <expand macro="name_input" default="my proteins"/>
     </inputs>
     <outputs>
         <expand macro="folder_outputs" name="db" what="function database"/>
+        <data name="figures" format="tabular" from_work_dir="forest.tsv" label="${tool.name} on ${on_string}: out-of-bag figures by category">
+            <filter>forest['method'] == 'woods'</filter>
+        </data>
     </outputs>
     <tests>
         <test expect_num_outputs="2">
@@ -46,6 +79,28 @@ cp '$db.extra_files_path/manifest.json' manifest.json
                     <has_json_property_with_text property="name" text="five COGs__ touch x_ _"/>
                     <has_json_property_with_value property="entries" value="39"/>
                     <has_json_property_with_value property="cogs" value="5"/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_num_outputs="3">
+            <param name="proteins" value="reference.fasta" ftype="fasta"/>
+            <param name="labels" value="labels.tsv" ftype="tabular"/>
+            <param name="definitions" value="definitions.tsv" ftype="tabular"/>
+            <conditional name="forest">
+                <param name="method" value="woods"/>
+                <param name="trees" value="30"/>
+                <param name="composition" value="amino-acid"/>
+                <param name="features_per_split" value="5"/>
+            </conditional>
+            <output name="manifest" ftype="json">
+                <assert_contents>
+                    <has_json_property_with_value property="trees" value="30"/>
+                    <has_json_property_with_value property="features_per_split" value="5"/>
+                </assert_contents>
+            </output>
+            <output name="figures" ftype="tabular">
+                <assert_contents>
+                    <has_line_matching expression="J\t2\d\t.*"/>
                 </assert_contents>
             </output>
         </test>
@@ -73,16 +128,18 @@ They are tab- or comma-separated, with a header::
     b0002    COG0460  462    820          COG0460  E           Homoserine dehydrogenase
 
 ``protein`` is the first word of a FASTA header. ``start`` and ``end`` are needed only where a label
-covers one domain. Any kind of family can stand in for a COG.
+covers one domain. Any kind of family can stand in for a COG. The tables of COG 2020 and 2024, and
+of eggNOG 3 and 5, are read as they are published.
 
 **Outputs**
 
 The database, and a list of what went into it. That also counts what was left out: proteins without
-a label, and labels without a protein.
+a label, and labels without a protein. For Woods, it has the forest's out-of-bag error and the
+permutation importance of each feature, and a table gives the figures for each category.
 
 **Limits**
 
-2 billion residues, and 100,000 in one protein.
+16 billion residues, and 100,000 in one protein.
     ]]></help>
     <expand macro="citation" doi="@WOODS@"/>
 </tool>

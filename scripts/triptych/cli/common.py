@@ -1,8 +1,9 @@
 """Options and messages that the commands share."""
 
+import contextlib
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -66,6 +67,15 @@ method_option = click.option(
 name_option = click.option(
     "--name", show_default="the folder's name", help="What results will call it."
 )
+
+
+@contextlib.contextmanager
+def as_usage_error() -> Iterator[None]:
+    """For a block that builds settings, which refuse options that do not go together."""
+    try:
+        yield
+    except ValueError as error:
+        raise click.UsageError(f"{error}.") from error
 
 
 def genetic_code_option(default: str) -> Callable[[Command], Command]:

@@ -9,6 +9,7 @@ import click
 from triptych.cli.common import (
     PATH,
     Number,
+    as_usage_error,
     combine,
     genetic_code_option,
     name_option,
@@ -62,10 +63,8 @@ def with_forest(options: dict[str, Any]) -> dict[str, Any]:
         if given:
             raise click.UsageError("The forest's options are for --method woods.")
         return options
-    try:
+    with as_usage_error():
         return options | {"forest": ForestSettings(**given)}
-    except ValueError as error:
-        raise click.UsageError(f"{str(error).capitalize()}.") from error
 
 
 def print_database(manifest: Mapping[str, Any], output: Path) -> None:
@@ -182,23 +181,16 @@ def annotate(
 
     SEQUENCES and MATES are FASTA or FASTQ, plain or compressed; - is standard input.
     """
-    from triptych.function import Method, annotate_sequences
+    from triptych.function import Input, Method, annotate_sequences
 
-    kind = options["input_type"] or "proteins"
-    mistakes = {
-        "--sensitive is for --method fast.": sensitive and method != "fast",
-        "--aligner is for --method woods.": aligner and method != "woods",
-        "MATES need --input-type reads.": mates and kind != "reads",
-        "The forest alone cannot take reads.": method == "forest" and kind == "reads",
-        "--genetic-code needs --input-type orfs, contigs or reads.": options["genetic_code"]
-        and kind == "proteins",
-    }
-    if any(mistakes.values()):
-        raise click.UsageError(next(filter(mistakes.get, mistakes)))
+    if sensitive and method != "fast":
+        raise click.UsageError("--sensitive is for --method fast.")
+    if aligner and method != "woods":
+        raise click.UsageError("--aligner is for --method woods.")
+    with as_usage_error():
+        source = Input(sequences, mates, options.pop("input_type"), options.pop("genetic_code"))
     chosen = Method(method, evalue, sensitive, aligner or "rapsearch")
-    print_summary(
-        annotate_sequences(sequences, mates, output=output, method=chosen, **options), output
-    )
+    print_summary(annotate_sequences(source, output, method=chosen, **options), output)
 
 
 @function.command()

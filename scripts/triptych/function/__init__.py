@@ -6,12 +6,14 @@ from triptych.function.build import Sources, build_database
 from triptych.function.builtin import open_builtin
 from triptych.function.database import FunctionDatabase
 from triptych.function.evaluate import evaluate_result
+from triptych.function.inputs import Input
 from triptych.function.woods.training import ForestSettings
 
 __all__ = [
     "Annotator",
     "ForestSettings",
     "FunctionDatabase",
+    "Input",
     "Method",
     "Sources",
     "annotate_sequences",

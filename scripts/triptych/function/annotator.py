@@ -7,13 +7,15 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from triptych.core.errors import InputError
 from triptych.core.jit import Array
 from triptych.function.database import Cog, FunctionDatabase
 from triptych.function.fast.effort import DEFAULT, SENSITIVE
 from triptych.function.fast.search import FastSearch
 from triptych.function.hits import Hits
+from triptych.function.inputs import Input
 from triptych.function.queries import ANNOTATED, Queries
-from triptych.function.woods.aligners import ALIGNERS, Aligner
+from triptych.function.woods.aligners import ALIGNERS
 from triptych.function.woods.search import WoodsSearch
 
 
@@ -42,8 +44,12 @@ class Method:
         }
         return {"method": self.name, **own[self.name]}
 
-    def find_aligner(self, threads: int) -> Aligner:
-        return ALIGNERS[self.aligner](threads)
+    def check(self, source: Input) -> None:
+        """Refuse at once what would fail after the slow set-up."""
+        if self.name == "forest" and source.kind == "reads":
+            raise InputError(f"{source.sequences}: the forest alone cannot take reads")
+        if self.name == "woods":
+            ALIGNERS[self.aligner](1)
 
 
 class Annotations(NamedTuple):
@@ -71,7 +77,7 @@ class Annotator:
             effort = SENSITIVE if method.sensitive else DEFAULT
             self._search = FastSearch(database.library, effort, method.evalue)
         elif method.name == "woods":
-            self._search = WoodsSearch(database, method.find_aligner(threads), method.evalue)
+            self._search = WoodsSearch(database, ALIGNERS[method.aligner](threads), method.evalue)
         else:  # the forest alone names a category, and no COG
             self.cogs = [Cog("", letter) for letter in database.forest.letters]
 

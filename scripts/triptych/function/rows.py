@@ -2,12 +2,16 @@
 
 import numpy as np
 
+from triptych.core.batches import Batch
 from triptych.core.counts import Counts
+from triptych.core.errors import InputError
 from triptych.core.jit import Array
+from triptych.core.progress import log
 from triptych.core.results import Rows
 from triptych.core.texts import Texts, join_rows
 from triptych.function.annotator import Annotations, Annotator
 from triptych.function.hits import FOREST, STAGES, Hits
+from triptych.function.inputs import Input
 from triptych.function.queries import ANNOTATED, NO_GENES, STATUSES, Queries
 
 LEADING_COLUMNS = (
@@ -25,6 +29,7 @@ _PLACES = ("query_start", "query_end", "subject_start", "subject_end")
 TRAILING_COLUMNS = (*_PLACES, "completeness", "vote_share")
 DOMAINS, BLAST = "domains.tsv", "hits.m8"
 DOMAIN_COLUMNS = ("id", *LEADING_COLUMNS, *_PLACES)
+FILES = {DOMAINS: "\t".join(DOMAIN_COLUMNS) + "\n", BLAST: ""}  # with their first lines
 _BLAST_COLUMNS = (
     *("id", "subject", "identity", "columns", "mismatches", "gaps"),
     *(*_PLACES, "evalue", "bitscore"),
@@ -34,17 +39,36 @@ _BLAST_COLUMNS = (
 class RowWriter:
     """Records are counted by their COG or, after all the COGs, by their status.
 
-    `unannotated` names a file for the records of each input. `is_counted` marks the rows of
-    `counts` that some record has had.
+    `unannotated` names a file for the records of each input.
     """
 
-    def __init__(self, annotator: Annotator, unannotated: list[str], counts: Counts | None) -> None:
+    def __init__(
+        self, source: Input, annotator: Annotator, unannotated: list[str], counts: Counts | None
+    ) -> None:
+        self._source, self._make_queries = source, source.query_maker()
         self._annotator, self._unannotated, self._counts = annotator, unannotated, counts
         self._cogs = Texts.of(["\t".join(cog[:3]) for cog in annotator.cogs] + ["\t\t"])
+        self._is_counted = np.zeros(len(counts.values) if counts else 0, bool)
+        self._batch_sizes: list[int] = []
         self.groups = len(annotator.cogs) + len(STATUSES)
-        self.is_counted = np.zeros(len(counts.values) if counts else 0, bool)
 
-    def __call__(self, queries: Queries) -> Rows:
+    def finish(self) -> dict[str, int]:
+        """Check that the counts fit the input, and return what the summary adds of both."""
+        details = {"contigs": sum(self._batch_sizes)} if self._source.kind == "contigs" else {}
+        if not self._counts:
+            return details
+        path, used, lacks_some = self._counts.path, self._is_counted[:-1], self._is_counted[-1]
+        if lacks_some and not used.any():
+            raise InputError(f"{path}: it has none of the ids in {self._source.sequences}")
+        if lacks_some:
+            log.warning("warning: some ids are not in %s, and count as zero in its samples", path)
+        if unused := int((~used).sum()):
+            log.warning("warning: %s rows of %s are not in the input", f"{unused:,}", path)
+        return details | {"counts_not_in_input": unused}
+
+    def __call__(self, batch: Batch) -> Rows:
+        self._batch_sizes.append(len(batch))
+        queries = self._make_queries(batch)
         calls = self._annotator.annotate(queries)
         hit_cells = self._hit_cells(queries, calls.hits)
         along = np.lexsort(
@@ -112,5 +136,5 @@ class RowWriter:
         rows = self._counts.rows(queries.records.ids.tolist())
         if queries.contigs:
             rows = np.where(rows < 0, self._counts.rows(queries.contigs.tolist()), rows)
-        self.is_counted[rows] = True
+        self._is_counted[rows] = True
         return self._counts.values[rows]

@@ -100,23 +100,20 @@ class Diamond(Aligner):
     installation = "'apt install diamond-aligner' or 'conda install -c bioconda diamond'"
 
     def index(self, folder: Path) -> None:
-        self._diamond(
-            folder, f"{self.INDEX}.dmnd", "makedb", "--in", self.REFERENCE, "-d", self.INDEX
-        )
+        options = f"makedb --in {self.REFERENCE} -d {self.INDEX} -p {self._threads}"
+        self._run(folder, f"{self.INDEX}.dmnd", "diamond", *options.split())
 
     def search(self, folder: Path, index: Path, evalue: float) -> None:
-        # Left to itself, it would choose its algorithm by the number of queries.
-        options = f"-q {self.QUERIES} -o {self.HITS} -e {evalue} -k {_HITS_PER_QUERY} --algo 0"
-        self._diamond(
-            folder, self.HITS, "blastp", "-d", index, *options.split(), "-b", "0.4", "-c", "1"
+        # Left to itself, it would choose its algorithm by the number of queries, and refuse as DNA
+        # a file that starts with peptides of A, C, G and T.
+        options = (
+            f"blastp -q {self.QUERIES} -o {self.HITS} -e {evalue} -k {_HITS_PER_QUERY} "
+            f"-b 0.4 -c 1 -p {self._threads} --algo 0 --ignore-warnings"
         )
+        self._run(folder, self.HITS, "diamond", *options.split(), "-d", index)
 
     def log_evalue(self, cell: str) -> float:
         return math.log(float(cell)) if float(cell) else -math.inf
-
-    def _diamond(self, folder: Path, makes: str, *arguments: str | Path) -> None:
-        # It would refuse a file whose first peptides are spelt with A, C, G and T, as DNA.
-        self._run(folder, makes, "diamond", *arguments, "-p", self._threads, "--ignore-warnings")
 
 
 ALIGNERS: dict[str, type[Aligner]] = {"rapsearch": Rapsearch, "diamond": Diamond}

@@ -1,0 +1,93 @@
+"""The kinds of input, and what depends on the kind."""
+
+import contextlib
+import functools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from triptych.core import gff
+from triptych.core.alphabets import DNA
+from triptych.core.batches import Batch
+from triptych.core.genetic_codes import genetic_code
+from triptych.core.pairs import open_pairs
+from triptych.core.sequences import open_sequences
+from triptych.function import genes, translation
+from triptych.function.proteins import open_proteins
+from triptych.function.queries import Queries, of_proteins
+
+_UNITS = {"proteins": "proteins", "orfs": "ORFs", "contigs": "genes", "reads": "reads"}
+_BACTERIAL_CODE = 11
+_DNA_REMEDY = "say what it holds with --input-type orfs, contigs, reads or proteins"
+
+
+@dataclass(frozen=True)
+class Input:
+    """Without `type`, the file must be of proteins, and one that looks like DNA is refused.
+
+    The `genetic_code` is 11 by default; for contigs, 11 or 4 as fits each.
+    """
+
+    sequences: Path
+    mates: Path | None = None
+    type: Literal["proteins", "orfs", "contigs", "reads"] | None = None
+    genetic_code: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.mates and self.kind != "reads":
+            raise ValueError("MATES need --input-type reads")
+        if self.genetic_code and self.kind == "proteins":
+            raise ValueError("--genetic-code needs --input-type orfs, contigs or reads")
+
+    @property
+    def kind(self) -> str:
+        return self.type or "proteins"
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.sequences, self.mates] if self.mates else [self.sequences]
+
+    @property
+    def unit(self) -> str:
+        return "pairs" if self.mates else _UNITS[self.kind]
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return genes.COLUMNS if self.kind == "contigs" else ()
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The further files that this kind gives, with their first lines."""
+        return {genes.GFF: gff.HEADER, genes.PROTEINS: ""} if self.kind == "contigs" else {}
+
+    @property
+    def options(self) -> dict[str, object]:
+        if self.kind == "proteins":
+            return {"input_type": self.kind}
+        default = "11 or 4" if self.kind == "contigs" else _BACTERIAL_CODE
+        return {"input_type": self.kind, "genetic_code": self.genetic_code or default}
+
+    def open(self, blocks: int) -> contextlib.AbstractContextManager[Iterator[Batch]]:
+        if self.kind == "proteins":
+            return open_proteins(self.sequences, None if self.type else _DNA_REMEDY, blocks)
+        if self.mates:
+            return open_pairs(self.sequences, self.mates, blocks)
+        return open_sequences(self.sequences, DNA, blocks)
+
+    def query_maker(self) -> Callable[[Batch], Queries]:
+        if self.kind == "proteins":
+            return of_proteins
+        if self.kind == "contigs":
+            return genes.GeneCaller(self.genetic_code)
+        translate = translation.of_orfs if self.kind == "orfs" else translation.of_reads
+        return functools.partial(translate, code=genetic_code(self.genetic_code or _BACTERIAL_CODE))
+
+    def unannotated_files(self, first: Batch | None) -> list[str]:
+        """Name a file for each input, given the first batch."""
+        if first and self.kind != "contigs":
+            formats = [reads.format for reads in first.reads]
+        else:
+            formats = ["fastq" if self.kind == "reads" else "fasta"] * len(self.paths)
+        stems = ["unannotated_1", "unannotated_2"] if self.mates else ["unannotated"]
+        return [f"{stem}.{suffix}" for stem, suffix in zip(stems, formats, strict=True)]
