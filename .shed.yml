@@ -99,7 +99,16 @@ repositories:
       - {source: tools/coding_predict/coding_predict.xml, strip_components: 2}
       - *macros
       - *package
-      - scripts/triptych/data/coding/model/*
+      - scripts/triptych/data/coding/*/*
+      - test-data/even.model
       - test-data/transcripts.fasta
       - test-data/proteins.fasta
       - test-data/coding-model
+  triptych_coding_evaluate:
+    description: Measure coding calls against known labels
+    include:
+      - {source: tools/coding_evaluate/coding_evaluate.xml, strip_components: 2}
+      - *macros
+      - *package
+      - test-data/coding-result
+      - test-data/coding_labels.tsv

@@ -283,6 +283,10 @@ def write_databases() -> None:
         output=TESTS / "coding-model",
         force=True,
     )
+    transcripts = TESTS / "transcripts.fasta"
+    coding.predict_transcripts(transcripts, TESTS / "coding-result", force=True)
+    rows = (title.replace(" label=", "\t") + "\n" for title, _ in read_fasta(transcripts))
+    write(TESTS / "coding_labels.tsv", "id\tlabel\n" + "".join(rows))
 
 
 def main() -> None:

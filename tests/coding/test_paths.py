@@ -1,133 +1,197 @@
-"""The coding kernels, against plain versions."""
+"""The fast method's kernels, and the best path, against plain versions."""
 
 import collections
 import math
+import random
 import re
 
 import numpy as np
 import pytest
-from Bio.Seq import reverse_complement, translate
-from hypothesis import given
+from Bio.Seq import reverse_complement
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import check_grad
-from scipy.stats import chi2_contingency, entropy
 
 from helpers import batch_of, encode, random_letters
-from triptych.coding import CodingModel, features, hexamers, masking, paths, rbf, tuning
+from triptych.coding import CodingModel, hexamers, masking, paths
+from triptych.coding.codes import Code
 from triptych.coding.examples import hexamers_of
+from triptych.coding.fast import features, rbf, readers, tuning
+from triptych.coding.fast.parameters import TERMS
 from triptych.core.alphabets import DNA
 from triptych.core.jit import kernel
 
 STOPS = ("TAA", "TAG", "TGA")
-MODEL = CodingModel.open()
+ARRAYS = CodingModel.open().folder.arrays
+LOGS = readers.Weights(*(ARRAYS[name].astype(float) for name in readers.LAYOUTS))
+WEIGHTS, CODE = LOGS.exponentiated(), Code.of(1)
 seeded = given(st.randoms(use_true_random=True))
 
 
-@kernel
-def _total_score(words, odds):
-    return paths.total_score(words, odds)
+def number(letters):
+    return int(letters.translate(str.maketrans("ACGTN", "01230")), 4)
 
 
-def codon_scores(sequence, table):
-    """Map the position after each codon to its score."""
-
-    def number(letters):
-        return int(letters.translate(str.maketrans("ACGT", "0123")), 4)
-
-    scores = {}
+def codon_entries(sequence):
+    """Map the position after each codon to its entry in a table."""
+    entries = {}
     for end in range(3, len(sequence) + 1):
         codon, both = sequence[end - 3 : end], sequence[max(end - 6, 0) : end]
         has_context = len(both) == 6 and "N" not in both
-        entry = 4160 if "N" in codon else number(both) if has_context else 4096 + number(codon)
-        scores[end] = float(table[entry])
-    return scores
+        entries[end] = (
+            4160 if "N" in codon else number(both) if has_context else 4096 + number(codon)
+        )
+    return entries
 
 
-def plain_total(sequence, table):
-    ending, total = collections.defaultdict(lambda: -math.inf), []
-    for end, score in codon_scores(sequence, table).items():
-        start = 1 if end <= 5 else 0.135 if sequence[end - 3 : end] == "ATG" else 0.002
-        ways = [
-            math.log(start),
-            ending[end - 3],
-            *(ending[end - step] + math.log(0.007) for step in (2, 4)),
-        ]
-        ending[end] = score + np.logaddexp.reduce(ways)
-        is_free = end + 3 > len(sequence) or sequence[end : end + 3] in STOPS
-        total.append(ending[end] + math.log(0.005 + is_free))
+def gc_of(sequence):
+    return sum(map(sequence.count, "GC")) / sum(map(sequence.count, "ACGT"))
+
+
+def plain_totals(sequence):
+    """Sum over paths in logs, for all the readers at once."""
+    table = LOGS.codons[min(max(math.floor((gc_of(sequence) - 0.25) / 0.05 + 0.5), 0), 9)]
+    ending, scanned = (
+        collections.defaultdict(lambda: np.full(4, -np.inf)),
+        collections.defaultdict(int),
+    )
+    total, entries = [np.full(4, math.log(1e-9))], codon_entries(sequence)
+    for end, entry in entries.items():
+        start = LOGS.starts[entry // 64 if sequence[end - 3 : end] == "ATG" else 65]
+        ways = [scanned[end - 3] + start, ending[end - 3], *[LOGS.rules[1]] * (end <= 5)]
+        ways += [ending[end - step] + LOGS.rules[0] for step in (2, 4)]
+        ending[end] = table[entry] + np.logaddexp.reduce(ways)
+        scanned[end] = scanned[end - 1] + LOGS.scans[entry % 64]
+        total.append(
+            ending[end]
+            + (LOGS.ends[entries[end + 3] % 64] if end + 3 in entries else LOGS.rules[2])
+        )
     return np.logaddexp.reduce(total)
 
 
-def plain_best(sequence, table, shift):
-    """Return the best path's score, and the position after each of its codons."""
-    ending, finished = collections.defaultdict(lambda: (-math.inf, ())), []
-    for end, score in codon_scores(sequence, table).items():
-        start = 0 if end <= 5 else -2 if sequence[end - 3 : end] == "ATG" else -5
-        ways = [
-            (start, ()),
-            ending[end - 3],
-            *((ending[end - n][0] + shift, ending[end - n][1]) for n in (2, 4)),
-        ]
-        before, path = max(ways, key=lambda way: way[0])
-        ending[end] = before + score, (*path, end)
-        is_free = end + 3 > len(sequence) or sequence[end : end + 3] in STOPS
-        finished.append((ending[end][0] - 3 * (not is_free), ending[end][1]))
-    return max(finished, key=lambda way: way[0])
-
-
-def squash(score):
-    return math.copysign(math.log1p(abs(score)), score)
-
-
-def plain_features(sequence):
-    gc = (sequence.count("G") + sequence.count("C")) / len(sequence)
-    table = np.abs(hexamers.GC_CENTRES - gc - 1e-9).argmin()
-    tuned, length = MODEL.tables.tuned[table], len(sequence)
-    other, sequence = sorted(
-        [sequence, reverse_complement(sequence)], key=lambda s: plain_total(s, tuned)
-    )
-    score, ends = plain_best(sequence, tuned, -5.5)
-    orf = max(
-        map(len, re.findall(r"(?=(ATG(?:...)*?(?:TAA|TAG|TGA|(?=.{0,2}$))))", sequence)), default=0
-    )
-    open_frame = max(map(len, re.findall(r"(?=((?:...)*?(?:TAA|TAG|TGA|(?=.{0,2}$))))", sequence)))
+def chi_square(codons):
+    known = [codon for codon in codons if "N" not in codon]
     counts = np.array(
-        [[sequence[2 + frame :: 3].count(base) for frame in range(3)] for base in "ACGT"]
+        [[[codon[at] for codon in known].count(base) for at in range(3)] for base in "ACGT"]
     )
-    a, _, g, t = counts.sum(axis=1) / counts.sum()
-    peptide = [translate(sequence[end - 3 : end]) for end in ends]
-    words = [sequence[end - 6 if end >= 6 else end - 3 : end] for end in ends]
-    return {
-        "length": math.log(length),
-        "tuned_score": squash(plain_total(sequence, tuned) / 3),
-        "other_strand_score": squash(plain_total(other, tuned) / 3),
-        "counted_score": squash(plain_total(sequence, MODEL.tables.counted[table]) / 3),
-        "path_score": squash(score),
-        "path_codons": math.log(len(ends)),
-        "path_coverage": (ends[-1] - ends[0] + 3) / length,
-        "path_frameshifts": math.log1p((np.diff(ends) != 3).sum()),
-        "plain_path_score": squash(plain_best(sequence, tuned, -math.inf)[0]),
-        "orf_length": math.log(orf + 30),
-        "orf_coverage": orf / length,
-        "open_frame_surprise": math.log1p(open_frame / 3 * t * a * (a + 2 * g)),
-        "codon_position_bias": math.log1p(chi2_contingency(counts).statistic),
-        "amino_acid_entropy": entropy(list(collections.Counter(peptide).values())),
-        "repeated_hexamers": (len(words) - len(set(words))) / (len(words) + 10),
-    }
+    expected = counts.mean(axis=1, keepdims=True)
+    return ((counts - expected) ** 2 / np.maximum(expected, 1e-9)).sum()
+
+
+def plain_shape(sequence):
+    orf = free = 0
+    for frame in range(3):
+        letters = "".join(
+            "*" if c in STOPS else "M" if c == "ATG" else "x"
+            for c in re.findall("...", sequence[frame:])
+        )
+        orf = max([orf, *(3 * len(found) for found in re.findall(r"M[^*]*\*?", letters))])
+        free = max([free, *map(len, re.findall(r"[^*]*\*?", letters))])
+    codons, gc, length = re.findall("...", sequence), gc_of(sequence), len(sequence)
+    windows = [chi_square(codons[at : at + 50]) for at in range(0, max(len(codons) - 40, 1), 10)]
+    words = hexamers_of(encode(sequence, DNA)).tolist()
+    repeated = sum(word in words[max(at - 59, 0) : at] for at, word in enumerate(words))
+    return [
+        math.log(length + 1),
+        math.log(orf + 30),
+        orf / (length + 1),
+        math.log1p(free * (1 - gc) ** 2 * (1 + gc) / 8),
+        *np.log1p([chi_square(codons), max(windows), np.mean(windows)]),
+        math.log((repeated + 3) / (length + 100)),
+    ]
+
+
+def random_transcript(rng):
+    pieces = (
+        random_letters(rng, rng.randrange(20, 150), rng.choice(["ACGT", "AACGG"])) for _ in range(3)
+    )
+    return rng.choice(["", "N"]).join(pieces)
 
 
 @seeded
+def test_hexamers_of_both_strands(rng):
+    sequence = random_letters(rng, rng.randrange(90), rng.choice(["ACGT", "ACGT" * 4 + "N"]))
+    for is_reverse, strand in enumerate((sequence, reverse_complement(sequence))):
+        found = np.empty(len(sequence), np.uint16)
+        hexamers.find_hexamers(encode(sequence, DNA), bool(is_reverse), found)
+        assert found[2:].tolist() == list(codon_entries(strand).values())
+
+
+@settings(max_examples=25)
+@seeded
 def test_features_agree_with_the_plain_ones(rng):
-    codons = ["GAA", "GAT", "CTG", "AAG", "GCC", "ATC", "TTC", "ATG"] * 8 + ["A", "GT"]
-    sequence = (
-        random_letters(rng, 61)
-        + random_letters(rng, rng.randrange(90), codons)
-        + random_letters(rng, rng.randrange(60))
+    sequence = random_transcript(rng)
+    strands = sequence, reverse_complement(sequence)
+    scores = [np.arcsinh(plain_totals(strand) / 4) for strand in strands]
+    chosen = int(ARRAYS["strand_weights"] @ (scores[0] - scores[1]) < 0)
+    batch = batch_of([random_transcript(rng), sequence], DNA)
+    found = features.read_features(batch, WEIGHTS, ARRAYS["strand_weights"], CODE)
+    assert found.is_reverse[1] == chosen
+    assert found.features[1] == pytest.approx(
+        [*scores[chosen], *scores[1 - chosen], *plain_shape(strands[chosen])]
     )
-    found = features.Reader(MODEL.tables).read(batch_of([sequence], DNA)).features[0]
-    assert dict(zip(features.NAMES, found, strict=True)) == pytest.approx(
-        plain_features(sequence), abs=1e-3
+
+
+def test_scores_stay_exact_far_beyond_the_range_of_floats():
+    gene = "ATG" + "GAAGATCTGAAGGCTATCGAGAACTTCCAGTACGTC" * 400 + "TAACGTACGGA"
+    found = features.read_features(batch_of([gene], DNA), WEIGHTS, np.zeros(4), CODE).features[
+        0, :4
+    ]
+    assert plain_totals(gene).min() > 900
+    assert 4 * np.sinh(found) == pytest.approx(plain_totals(gene))
+
+
+def test_the_gradient_of_tuning_is_that_of_its_loss():
+    rng, letters = np.random.default_rng(1), random.Random(1)
+    reads = batch_of([random_transcript(letters) for _ in range(12)], DNA)
+    lessons = tuning.Lessons(
+        reads,
+        np.arange(12) < 6,
+        rng.normal(size=(12, 2, 8)),
+        np.arange(12) % 2 * 10,
+        rng.random((12, 3)),
     )
+    shapes = {"hidden": (features.WIDTH + 1, 5), "output": (5, 3), "direct": (5, 3)}
+    terms = {name: term.start for name, term in TERMS.items()} | {"scanned_atg": np.full(4, -0.3)}
+    terms |= {name: rng.normal(0, 0.5, shape) for name, shape in shapes.items()}
+    rest = lessons, np.arange(12), np.concatenate([ARRAYS["counted"], ARRAYS["counted"][::-1]])
+    for name, slope in tuning.loss_gradient(terms, *rest)[1].items():
+        step = 0.002 * rng.normal(size=slope.shape)
+        up, down = (
+            tuning.loss_gradient(terms | {name: terms[name] + own}, *rest)[0]
+            for own in (step, -step)
+        )
+        assert (up - down) / 2 == pytest.approx((slope * step).sum(), rel=0.03, abs=2e-7), name
+
+
+@kernel
+def _best_path(words, scores, rules, steps):
+    return paths.best_path(words, scores, rules, steps)
+
+
+@seeded
+def test_the_best_path_agrees_with_the_plain_one(rng):
+    sequence, table, best = random_transcript(rng), ARRAYS["counted"][4] + np.float32(0.2), {}
+    scores = {
+        "atg": -2,
+        "other_start": -5,
+        "open_start": 0.0,
+        "stop": -1,
+        "other_end": -3,
+        "shift": -4,
+    }
+    for end, entry in codon_entries(sequence).items():
+        start = 0 if end <= 5 else -2 if sequence[end - 3 : end] == "ATG" else -5
+        ways = [best[end - step] - 4 * (step != 3) for step in (2, 3, 4) if end - step in best]
+        best[end] = float(table[entry]) + max([start, *ways])
+    ends = {
+        end: score - (end + 3 <= len(sequence)) * (1 if sequence[end : end + 3] in STOPS else 3)
+        for end, score in best.items()
+    }
+    words = hexamers_of(encode(sequence, DNA))
+    path = _best_path(words, table, paths.Rules.of(CODE, scores), np.empty(len(words), np.uint8))
+    assert (path.score, ends[path.end]) == pytest.approx((max(ends.values()),) * 2, abs=1e-3)
+    assert abs(path.end - path.start - 3 * path.codons) <= path.frameshifts
 
 
 @kernel
@@ -151,42 +215,16 @@ def test_masking_agrees_with_regular_expressions(rng):
     assert "".join(masked[place] for place in places[:length]) == expected
 
 
-@seeded
-def test_total_score_stays_exact_far_beyond_the_range_of_floats(rng):
-    table = np.where(
-        np.arange(hexamers.TABLE_SIZE) & 63 == hexamers.codon_number("GAA"), 12.0, -9.0
-    )
-    parts = [
-        "GAA" * rng.randrange(90) + random_letters(rng, rng.randrange(3, 400), "ACGTN")
-        for _ in range(3)
-    ]
-    sequence = "".join(parts)
-    found = _total_score(hexamers_of(encode(sequence, DNA)), np.exp(table))
-    assert found == pytest.approx(plain_total(sequence, table))
-
-
-@seeded
-def test_expected_uses_are_the_derivative_of_the_total_score(rng):
-    sequence, table = (
-        random_letters(rng, rng.randrange(10, 150)),
-        MODEL.tables.tuned[4].astype(float),
-    )
-    words = hexamers_of(encode(sequence, DNA))
-    uses, after = np.zeros((2, len(words) + 4))
-    total = tuning.expected_uses(words, np.exp(table), uses, after)
-    assert total == pytest.approx(plain_total(sequence, table))
-    word = words[uses.argmax()]
-    table[word] += 1e-6
-    slope = (plain_total(sequence, table) - total) / 1e-6
-    assert uses[: len(words)][words == word].sum() == pytest.approx(slope, abs=1e-4)
-
-
 def test_classifier_agrees_with_its_formula():
-    points = np.random.default_rng(1).uniform(*MODEL.rbf.limits, (50, len(features.NAMES)))
-    _, projection, centres, weights = MODEL.rbf
+    model = limits, projection, centres, weights = rbf.Rbf(
+        *(ARRAYS[name][0] for name in rbf.Rbf._fields)
+    )
+    points = np.random.default_rng(1).uniform(*limits, (50, features.WIDTH))
     projected = points @ projection[:-1] + projection[-1]
     logits = np.exp(-((projected[:, None] - centres) ** 2).sum(axis=2)) @ weights[:-1] + weights[-1]
-    assert MODEL.rbf.probabilities(points) == pytest.approx(1 / (1 + np.exp(-logits)))
+    assert model.svm.probabilities(model.project(points)) == pytest.approx(
+        1 / (1 + np.exp(-logits)), abs=1e-7
+    )
 
 
 def test_gradient_of_the_classifiers_loss():

@@ -13,7 +13,7 @@ from triptych.core.errors import InputError
 KINDS = {
     "taxonomy-db": (taxonomy.TaxonomyDatabase, taxonomy.database.FORMAT),
     "function-db": (function.FunctionDatabase, function.database.WOODS),
-    "coding-model": (coding.CodingModel, coding.model.FORMAT),
+    "coding-model": (coding.CodingModel, coding.model.FORMATS["fast"]),
 }
 
 
@@ -67,8 +67,8 @@ def test_another_kind_or_format_is_refused(copy, change, message):
         ("function-db", "residues", 21),
         ("function-db", "lengths", 5000),
         ("function-db", "cog_of_entry", 5),
-        ("coding-model", "amino_acids", 21),
-        ("coding-model", "tuned", np.nan),
+        ("coding-model", "codons", 99),
+        ("coding-model", "counted", np.nan),
     ],
 )
 def test_values_that_would_lead_a_kernel_astray_are_refused(tmp_path, kind, name, value):

@@ -7,6 +7,7 @@ from triptych.core.staging import staged_folder, write_record
 def write(target, files, *, force=False, error=None):
     with staged_folder(target, "record.json", files, force=force) as folder:
         for name, text in files.items():
+            (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_text(text)
         write_record(folder / "record.json", {"files": list(files)})
         if error:
@@ -56,3 +57,23 @@ def test_the_folder_has_ordinary_permissions(tmp_path):
     (tmp_path / "plain").mkdir()
     write(tmp_path / "out", {})
     assert (tmp_path / "out").stat().st_mode == (tmp_path / "plain").stat().st_mode
+
+
+def test_files_in_inner_folders_are_replaced_and_strangers_stay(tmp_path):
+    write(tmp_path, {"in/a": "old", "gone/b": "old"})
+    (tmp_path / "in" / "mine").write_text("kept")
+    write(tmp_path, {"in/a": "new"}, force=True)
+    assert contents(tmp_path / "in") == {"a": "new", "mine": "kept"}
+    assert not (tmp_path / "gone").exists()
+    with pytest.raises(InputError, match="in/mine: exists and is not part"):
+        write(tmp_path, {"in/mine": "new"}, force=True)
+
+
+def test_a_record_cannot_have_files_outside_its_folder_removed(tmp_path):
+    (tmp_path / "precious").write_text("kept")
+    write(tmp_path / "out", {})
+    (tmp_path / "out" / "link").symlink_to(tmp_path)
+    names = ["../precious", str(tmp_path / "precious"), "link/precious", "", "."]
+    write_record(tmp_path / "out" / "record.json", {"files": names})
+    write(tmp_path / "out", {"x": "1"}, force=True)
+    assert (tmp_path / "precious").read_text() == "kept"

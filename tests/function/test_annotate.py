@@ -146,7 +146,9 @@ def test_an_alignment_is_followed_across_a_long_insertion(annotate, build):
 )
 def test_e_values_are_those_that_blast_prints(score, query, subject, evalue):
     """From blastp 2.12, on the test proteins and the test reference."""
-    assert math.exp(log_evalue(score, query, subject, 10_439)) == pytest.approx(evalue, 0.01)
+    assert math.exp(log_evalue(score, query, subject, 10_439)) == pytest.approx(
+        evalue, rel=0.01, abs=0
+    )
 
 
 def test_sensitive_finds_more_and_no_decoy(annotate):

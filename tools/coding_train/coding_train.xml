@@ -1,5 +1,5 @@
 <tool id="triptych_coding_train" name="triptych coding train" version="@TOOL_VERSION@+galaxy@VERSION_SUFFIX@" profile="@PROFILE@" license="MIT">
-    <description>a model on your own transcripts</description>
+    <description>a PORTRAIT or fast model on your own transcripts</description>
     <macros>
         <import>macros.xml</import>
     </macros>
@@ -12,30 +12,59 @@ $link('noncoding', $noncoding)
 @TRIPTYCH@ coding train
     --coding '$named('coding', $coding)'
     --noncoding '$named('noncoding', $noncoding)'
+    --method $method
+    #if $genetic_code != 'default'
+        --genetic-code $genetic_code
+    #end if
     --name='$name'
     --output '$model.extra_files_path'
-    @THREADS@ &&
+    @THREADS@ > figures.tsv &&
 cp '$model.extra_files_path/manifest.json' manifest.json
     ]]></command>
     <inputs>
         <param argument="--coding" type="data" format="@FASTA@" label="Coding transcripts" help="Whole mRNAs with their UTRs, on the sense strand"/>
         <param argument="--noncoding" type="data" format="@FASTA@" label="Non-coding transcripts"/>
+        <param argument="--method" type="select" label="Method">
+            <option value="fast" selected="true">Fast</option>
+            <option value="portrait">PORTRAIT as published</option>
+        </param>
+        <expand macro="genetic_code_input" default="1: Standard">
+            <option value="11">11: Bacteria, archaea and plastids</option>
+        </expand>
         <expand macro="name_input" default="my model"/>
     </inputs>
     <outputs>
         <expand macro="folder_outputs" name="model" what="coding model"/>
+        <data name="figures" format="tabular" from_work_dir="figures.tsv" label="${tool.name} on ${on_string}: cross-validated figures"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="3">
             <param name="coding" value="coding.fasta.gz" ftype="fasta.gz"/>
             <param name="noncoding" value="noncoding.fasta.gz" ftype="fasta.gz"/>
             <output name="model" ftype="directory">
-                <extra_files type="file" name="amino_acids.npy" value="coding-model/amino_acids.npy"/>
+                <extra_files type="file" name="counted.npy" value="coding-model/counted.npy" compare="sim_size" delta="0"/>
+            </output>
+            <output name="figures" ftype="tabular">
+                <assert_contents>
+                    <has_line_matching expression="damaged\t.*\t0\.[89]\d*"/>
+                </assert_contents>
             </output>
             <output name="manifest" ftype="json">
                 <assert_contents>
                     <has_json_property_with_text property="kind" text="coding"/>
-                    <has_json_property_with_value property="noncoding" value="95"/>
+                    <has_json_property_with_text property="method" text="fast"/>
+                </assert_contents>
+            </output>
+        </test>
+        <test expect_num_outputs="3">
+            <param name="coding" value="coding.fasta.gz" ftype="fasta.gz"/>
+            <param name="noncoding" value="noncoding.fasta.gz" ftype="fasta.gz"/>
+            <param name="method" value="portrait"/>
+            <param name="genetic_code" value="11"/>
+            <output name="manifest" ftype="json">
+                <assert_contents>
+                    <has_json_property_with_text property="method" text="portrait"/>
+                    <has_text text="support_vectors" n="2"/>
                 </assert_contents>
             </output>
         </test>
@@ -53,11 +82,11 @@ codon). Otherwise its longest ORF is taken.
 
 **Outputs**
 
-The model, and a count of the transcripts that were used and left out.
+The model; its cross-validated figures; and a count of the transcripts that were used and left out.
 
 **Limits**
 
-At least 50 transcripts of each class, with the standard genetic code.
+At least 20 distinct transcripts of each class. Choose the same genetic code again when you predict.
     ]]></help>
     <expand macro="citation" doi="@PORTRAIT@"/>
 </tool>

@@ -61,9 +61,6 @@ def output_options(metavar: str, contents: str) -> Callable[[Command], Command]:
     )
 
 
-method_option = click.option(
-    "--method", type=click.Choice(["fast"]), default="fast", expose_value=False, help="The method."
-)
 name_option = click.option(
     "--name", show_default="the folder's name", help="What results will call it."
 )

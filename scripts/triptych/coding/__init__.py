@@ -1,7 +1,17 @@
 """Which transcripts code? Coding or non-coding, despite frameshifts."""
 
+from triptych.coding.evaluate import evaluate_result
+from triptych.coding.method import Setting
 from triptych.coding.model import CodingModel
-from triptych.coding.predict import Predictor, predict_transcripts
+from triptych.coding.predict import predict_transcripts
+from triptych.coding.predictor import Predictor
 from triptych.coding.train import train_model
 
-__all__ = ["CodingModel", "Predictor", "predict_transcripts", "train_model"]
+__all__ = [
+    "CodingModel",
+    "Predictor",
+    "Setting",
+    "evaluate_result",
+    "predict_transcripts",
+    "train_model",
+]

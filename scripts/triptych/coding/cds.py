@@ -1,36 +1,94 @@
-"""Where a coding transcript's CDS starts and ends."""
+"""Where a coding transcript's CDS lies, and its sequence with the frameshifts mended."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from triptych.coding.hexamers import IS_STOP, START, find_hexamers, gc_bin
+from triptych.coding.codes import Code
+from triptych.coding.hexamers import IS_STOP, START, TABLE_SIZE, find_hexamers, gc_bin
 from triptych.coding.masking import informative_bases
 from triptych.coding.paths import Rules, best_path
+from triptych.core.alphabets import BASES, UNKNOWN_RESIDUE
 from triptych.core.batches import Batch
-from triptych.core.jit import Array, helper, kernel
+from triptych.core.genetic_codes import LETTERS, codon_at
+from triptych.core.jit import Array, helper, kernel, unsigned
+from triptych.core.texts import Texts
 
-# The transcript is known to code by now, so its path must start and end as a gene does.
-_RULES = Rules.of(atg=0, other_start=-12, other_end=-1e9, open_start=-3.0, shift=-6.0)
-# Transcripts without errors are common, so the first frameshift needs this much more evidence.
-_DAMAGE_COST = 5.0
+# The transcript is known to code by now, so a codon needs less evidence, and the path must start
+# and end as a gene does. It is read twice: as a whole, clean transcript, and as a damaged fragment.
+_BONUS = 0.08
+_CLEAN = {"atg": 0.0, "other_start": -14.0, "open_start": -4.0, "stop": 0.0}
+_DAMAGED = {"atg": -6.0, "other_start": -16.0, "open_start": 0.0, "stop": -6.0, "shift": -5.0}
+# A long transcript is less likely to begin or end inside its gene.
+_LONG, _DAMAGED_AND_LONG = 1000, _DAMAGED | {"open_start": -5.0, "open_end": -4.0}
+# What the clean reading gains: by `--kind`, and for each codon in which no error happened.
+_CLEAN_LEADS, _LEAD_PER_CODON = {"mixed": -11.0, "full-length": 2.0, "fragments": -18.0}, 0.09
+
+_BASE_LETTERS = np.frombuffer(f"{BASES}N{BASES[::-1]}N".encode(), np.uint8)
+_RESIDUE_LETTERS = np.frombuffer(LETTERS.encode(), np.uint8)
 
 
-class Cds(NamedTuple):
-    """`start` and `end` are as in a slice of the sequence as given, and include the stop codon."""
+class Genes(NamedTuple):
+    """Gene `g` is made of `pieces[firsts[g]:firsts[g + 1]]`, in the order of its codons.
 
-    start: Array
-    end: Array
-    frameshifts: Array
+    A piece is the start and end of a slice of the sequence as given, which holds whole codons. The
+    next one overlaps it by a base where one was lost, and skips one where one was gained.
+    """
+
+    firsts: Array
+    pieces: Array
+    has_start: Array
+    has_stop: Array
+    bases: Texts
+    peptides: Texts
 
 
-def locate_cds(batch: Batch, records: Array, is_reverse: Array, scores: Array) -> Cds:
-    """Find the CDS of the records numbered `records`. The others' entries are zero."""
-    longest = batch.lengths.max(initial=0)
-    space = tuple(np.empty(longest, dtype) for dtype in (np.uint8, np.int32, np.uint16, np.uint8))
-    cds = Cds(*np.zeros((3, len(batch)), np.int64))
-    _locate(batch.codes, batch.offsets, records, is_reverse, scores, _RULES, space, cds)
-    return cds
+class _Found(NamedTuple):
+    firsts: Array
+    pieces: Array
+    has_start: Array
+    has_stop: Array
+
+
+class GeneFinder:
+    def __init__(self, scores: Array, code: Code, kind: str) -> None:
+        is_sense = ~IS_STOP[np.arange(TABLE_SIZE) & 63]
+        self._scores = (code.recode_scores(scores) + _BONUS * is_sense).astype(np.float32)
+        self._code, self._rules = (
+            code,
+            [Rules.of(code, own) for own in (_CLEAN, _DAMAGED, _DAMAGED_AND_LONG)],
+        )
+        self._clean_lead = _CLEAN_LEADS[kind]
+
+    def find(self, batch: Batch, records: Array, is_reverse: Array) -> Genes:
+        """Find a gene in each of `records`, on the strand that `is_reverse` gives for it."""
+        lengths, count = batch.lengths[records], len(records)
+        longest, total = lengths.max(initial=0), lengths.sum()
+        space = tuple(np.empty(longest, dtype) for dtype in ("u1", "i4", "u2", "u1", "u1"))
+        found = _Found(
+            np.zeros(count + 1, np.int64),
+            np.empty((total // 2, 2), np.int64),
+            *np.empty((2, count), bool),
+        )
+        _locate(
+            batch.codes,
+            batch.offsets,
+            records,
+            is_reverse,
+            self._scores,
+            *self._rules,
+            self._code,
+            self._clean_lead,
+            space,
+            found,
+        )
+        found = found._replace(pieces=found.pieces[: found.firsts[-1]])
+        bounds = np.append(0, np.cumsum(found.pieces[:, 1] - found.pieces[:, 0]))[found.firsts]
+        bases, residues = np.empty(bounds[-1], np.uint8), np.empty(bounds[-1] // 3, np.uint8)
+        _spell(batch.codes, batch.offsets, records, is_reverse, self._code, found, bases, residues)
+        bases.flags.writeable = residues.flags.writeable = False
+        peptides = Texts(residues, bounds[:-1] // 3, bounds[1:] // 3 - found.has_stop)
+        return Genes(*found, Texts(bases, bounds[:-1], bounds[1:]), peptides)
 
 
 @kernel
@@ -40,33 +98,89 @@ def _locate(
     records: Array,
     is_reverse: Array,
     scores: Array,
-    rules: Rules,
+    clean: Rules,
+    damaged: Rules,
+    damaged_and_long: Rules,
+    code: Code,
+    clean_lead: float,
     space: tuple[Array, ...],
-    cds: Cds,
+    found: _Found,
 ) -> None:
-    bases, places, room, steps = space
-    for record in records:
-        length = informative_bases(codes[offsets[record] : offsets[record + 1]], bases, places)
+    bases, places, room, steps, spare_steps = space
+    for gene, record in enumerate(records):
+        sequence, reverse = codes[offsets[record] : offsets[record + 1]], is_reverse[record]
+        length = informative_bases(sequence, bases, places)
         hexamers, table = room[:length], scores[gc_bin(bases[:length])]
-        find_hexamers(bases[:length], is_reverse[record], hexamers)
-        path = best_path(hexamers, table, rules, True, steps)
-        if path.frameshifts:
-            plain = best_path(hexamers, table, rules, False, steps)
-            path = plain if plain.score + _DAMAGE_COST >= path.score else path
-        start = _first_start(hexamers, path.start)
+        find_hexamers(bases[:length], reverse, hexamers)
+        path = best_path(hexamers, table, damaged if length < _LONG else damaged_and_long, steps)
+        plain = best_path(hexamers, table, clean, spare_steps)
+        if plain.score + clean_lead + _LEAD_PER_CODON * plain.codons >= path.score:
+            path = plain
+        start, first = _first_start(hexamers, path.start, code.is_stop), found.firsts[gene]
         end = path.end + 3 if path.end + 3 <= length else path.end
-        if is_reverse[record]:
-            start, end = length - end, length - start
-        cds.start[record], cds.end[record] = places[start], places[end - 1] + 1
-        cds.frameshifts[record] = path.frameshifts
+        codon = hexamers[start + 2] & 63
+        found.has_start[gene] = codon == START or (start > 2 and code.is_rare_start[codon])
+        found.has_stop[gene], found.firsts[gene + 1] = end > path.end, first + path.frameshifts + 1
+
+        # Edges are first counted along the gene's strand. Masked bases go to the later piece.
+        pieces, at = found.pieces[first : found.firsts[gene + 1]], path.end - 1
+        pieces[0, 0] = _place(places[:length], start, reverse, len(sequence))
+        pieces[-1, 1] = _place(places[:length], end - 1, reverse, len(sequence)) + 1
+        for piece in range(path.frameshifts, 0, -1):
+            while steps[at] == 3:
+                at -= 3
+            at, step = at - steps[at], steps[at]
+            pieces[piece - 1, 1] = _place(places[:length], at, reverse, len(sequence)) + 1
+            pieces[piece, 0] = pieces[piece - 1, 1] + step - 3
+        for piece in range(len(pieces) * reverse):
+            pieces[piece, 0], pieces[piece, 1] = (
+                len(sequence) - pieces[piece, 1],
+                len(sequence) - pieces[piece, 0],
+            )
 
 
 @helper
-def _first_start(hexamers: Array, start: int) -> int:
+def _place(places: Array, at: int, reverse: bool, length: int) -> int:
+    return int(length - 1 - places[len(places) - 1 - at] if reverse else places[at])
+
+
+@helper
+def _first_start(hexamers: Array, start: int, is_stop: Array) -> int:
     """Go back to the first ATG of the open frame: a ribosome takes it, however its codons score."""
     for at in range(start - 3, -1, -3):
-        if IS_STOP[hexamers[at + 2] & 63]:
+        if is_stop[hexamers[at + 2] & 63]:
             break
         if hexamers[at + 2] & 63 == START:
             start = at
     return start
+
+
+@kernel
+def _spell(
+    codes: Array,
+    offsets: Array,
+    records: Array,
+    is_reverse: Array,
+    code: Code,
+    found: _Found,
+    bases: Array,
+    residues: Array,
+) -> None:
+    """A stop inside a gene is a sequencing error, and becomes X."""
+    written = 0
+    for gene, record in enumerate(records):
+        reverse, first = is_reverse[record], written
+        letters = _BASE_LETTERS[5 * reverse :]
+        for row in range(found.firsts[gene], found.firsts[gene + 1]):
+            piece = codes[offsets[record] :][found.pieces[row, 0] : found.pieces[row, 1]]
+            for along in range(0, len(piece) - 2, 3):
+                at = len(piece) - 3 - along if reverse else along
+                for place in range(3):
+                    base = piece[unsigned(at + 2 - place if reverse else at + place)]
+                    bases[unsigned(3 * written + place)] = letters[base]
+                codon = codon_at(piece, at, reverse)
+                residue = UNKNOWN_RESIDUE if codon < 0 else code.residues[unsigned(codon)]
+                residues[unsigned(written)] = _RESIDUE_LETTERS[min(residue, UNKNOWN_RESIDUE)]
+                written += 1
+        if found.has_start[gene]:
+            residues[first] = ord("M")

@@ -27,7 +27,7 @@ def count_scores(examples: Iterable[Example]) -> Array:
     by_species: dict[str, Array] = collections.defaultdict(
         lambda: np.zeros((2, GC_BINS + 1, HEXAMERS))
     )
-    for bases, cds, species, _ in examples:
+    for bases, cds, species, *_ in examples:
         hexamers = hexamers_of(bases)
         # The last bin pools all GC contents.
         weights = np.append(np.exp(-0.5 * ((gc_content(bases) - GC_CENTRES) / _GC_SPREAD) ** 2), 1)

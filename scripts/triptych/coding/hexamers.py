@@ -7,8 +7,9 @@ all of them, the lowest six bits are the codon.
 
 import numpy as np
 
-from triptych.core.alphabets import BASES, UNKNOWN_BASE
-from triptych.core.jit import Array, kernel, unsigned
+from triptych.core.alphabets import UNKNOWN_BASE
+from triptych.core.genetic_codes import CODONS
+from triptych.core.jit import Array, helper, kernel, unsigned
 
 HEXAMERS = 4096
 UNKNOWN_CODON = HEXAMERS + 64
@@ -17,20 +18,29 @@ TABLE_SIZE = UNKNOWN_CODON + 1
 GC_CENTRES = np.linspace(0.25, 0.70, 10)
 GC_BINS = len(GC_CENTRES)
 
-
-def codon_number(codon: str) -> int:
-    first, second, third = map(BASES.index, codon)
-    return first << 4 | second << 2 | third
-
-
-START = codon_number("ATG")
-IS_STOP = np.isin(np.arange(64), [codon_number(codon) for codon in ("TAA", "TAG", "TGA")])
+START = CODONS.index("ATG")
+IS_STOP = np.isin(CODONS, ("TAA", "TAG", "TGA"))  # in the standard code, which the tables are for
 
 
 @kernel
 def find_hexamers(bases: Array, reverse: bool, hexamers: Array) -> None:
+    length, seen = len(bases), 0
+    for at in range(length):
+        seen |= bases[at]
+    if not seen & UNKNOWN_BASE and reverse:  # the usual case, in loops that run on vectors
+        for at in range(length - 5):
+            word = 0
+            for place in range(6):
+                word |= bases[unsigned(at + place)] << 2 * place
+            hexamers[unsigned(length - 1 - at)] = word ^ HEXAMERS - 1
+    elif not seen & UNKNOWN_BASE:
+        for at in range(length - 5):
+            word = 0
+            for place in range(6):
+                word |= bases[unsigned(at + place)] << 10 - 2 * place
+            hexamers[unsigned(at + 5)] = word
     word = known = 0
-    for at in range(len(bases)):
+    for at in range(length if seen & UNKNOWN_BASE else min(length, 5)):
         base = bases[unsigned(len(bases) - 1 - at if reverse else at)]
         word = (word << 2 | (base ^ 3 * reverse) & 3) & HEXAMERS - 1
         known = 0 if base == UNKNOWN_BASE else known + 1
@@ -50,12 +60,17 @@ def gc_content(bases: Array) -> float:
 
 @kernel
 def gc_bin(bases: Array) -> int:
-    steps = (gc_content(bases) - GC_CENTRES[0]) / (GC_CENTRES[1] - GC_CENTRES[0])
+    return bin_of(gc_content(bases))
+
+
+@helper
+def bin_of(gc: float) -> int:
+    steps = (gc - GC_CENTRES[0]) / (GC_CENTRES[1] - GC_CENTRES[0])
     return min(max(int(steps + 0.5), 0), GC_BINS - 1)
 
 
 @kernel
-def longest_orf(hexamers: Array) -> tuple[int, int, int]:
+def longest_orf(hexamers: Array, is_stop: Array) -> tuple[int, int, int]:
     """Return the longest stretch from ATG to a stop or the end, and the longest open frame."""
     start = end = longest_open = 0
     for frame in range(3):
@@ -63,7 +78,7 @@ def longest_orf(hexamers: Array) -> tuple[int, int, int]:
         for at in range(frame + 2, len(hexamers), 3):
             codon = hexamers[unsigned(at)] & 63
             opened = at - 2 if opened < 0 and codon == START else opened
-            if IS_STOP[codon] or at + 3 >= len(hexamers):
+            if is_stop[codon] or at + 3 >= len(hexamers):
                 if opened >= 0 and at + 1 - opened > end - start:
                     start, end = opened, at + 1
                 longest_open = max(longest_open, at + 1 - after_stop)

@@ -1,49 +1,45 @@
-"""A coding model: hexamer scores and the classifier that reads them."""
+"""A coding model, of either method."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from triptych.coding.features import NAMES, Tables
+from triptych.coding.fast import method as fast
+from triptych.coding.fast import readers
 from triptych.coding.hexamers import GC_BINS, TABLE_SIZE
-from triptych.coding.rbf import CENTRES, DIMENSIONS, Rbf
+from triptych.coding.method import Method, Setting
+from triptych.coding.portrait import method as portrait
 from triptych.core.database import Database, Format, open_database
+from triptych.core.errors import InputError
+from triptych.core.jit import Array
 
-BUILTIN = Path(__file__).parents[1] / "data" / "coding" / "model"
+BUILTIN = Path(__file__).parents[1] / "data" / "coding"  # it has a folder for each method
+FORMATS = {
+    name: Format("coding", name, 1, {"counted": ("<f4", (GC_BINS, TABLE_SIZE)), **layouts})
+    for name, layouts in (("fast", fast.LAYOUTS), ("portrait", portrait.LAYOUTS))
+}
+METHODS: dict[str, Callable[[Mapping[str, Array], Setting], Method]] = {
+    "fast": fast.Fast,
+    "portrait": portrait.Portrait,
+}
 
-FORMAT = Format(
-    kind="coding",
-    method="fast",
-    version=1,
-    arrays={
-        "counted": ("<f4", (GC_BINS, TABLE_SIZE)),
-        "tuned": ("<f4", (GC_BINS, TABLE_SIZE)),
-        "amino_acids": ("u1", (64,)),
-        "limits": ("<f8", (2, len(NAMES))),
-        "projection": ("<f8", (len(NAMES) + 1, DIMENSIONS)),
-        "centres": ("<f8", (CENTRES, DIMENSIONS)),
-        "weights": ("<f8", (CENTRES + 1,)),
-    },
-)
-_LARGEST_SCORE = 20
+_LARGEST_SCORE = 30
 
 
 @dataclass(frozen=True)
 class CodingModel:
     folder: Database
-    tables: Tables
-    rbf: Rbf
 
     @classmethod
-    def open(cls, path: Path = BUILTIN) -> Self:
-        folder = open_database(path, FORMAT)
-        arrays = folder.arrays
-        folder.require_indices("amino_acids", 21)
-        for name, array in arrays.items():
-            folder.require(np.isfinite(array).all(), name)
-        for name in ("counted", "tuned"):
-            folder.require(np.abs(arrays[name]).max() <= _LARGEST_SCORE, name)
-        tables = Tables(*(arrays[name] for name in Tables._fields))
-        return cls(folder, tables, Rbf(*(arrays[name] for name in Rbf._fields)))
+    def open(cls, path: Path | None = None, method: str | None = None) -> Self:
+        """Without a path, open the method's built-in model, by default that of `fast`."""
+        folder = open_database(path or BUILTIN / (method or "fast"), *FORMATS.values())
+        if method not in (None, folder.format.method):
+            raise InputError(f"{path}: a model for --method {folder.format.method}, not {method}")
+        for name, array in folder.arrays.items():
+            largest = _LARGEST_SCORE if name in ("counted", *readers.LAYOUTS) else 1e9
+            folder.require(array.size > 0 and np.abs(array, dtype=float).max() <= largest, name)
+        return cls(folder)

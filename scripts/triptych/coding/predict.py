@@ -1,100 +1,101 @@
-"""Transcripts to coding calls."""
+"""Sorting a file of transcripts, and writing all that comes of it."""
 
 import functools
+import hashlib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from triptych.coding.cds import Cds, locate_cds
-from triptych.coding.features import MIN_KNOWN_BASES, Reader
-from triptych.coding.model import BUILTIN, CodingModel
-from triptych.core.alphabets import DNA, UNKNOWN_BASE
+from triptych.coding import libsvm, products
+from triptych.coding.method import CODING, STATUSES, Setting
+from triptych.coding.model import CodingModel
+from triptych.coding.predictor import DECIMALS, Predictions, Predictor
+from triptych.core.alphabets import DNA
 from triptych.core.batches import Batch
-from triptych.core.jit import Array
 from triptych.core.report import Breakdown
 from triptych.core.results import Panel, Rows
 from triptych.core.sequences import open_sequences
-from triptych.core.texts import Texts
+from triptych.core.texts import Texts, join_rows
 
 PANEL = Panel(
     name="coding",
     question="Which transcripts code?",
     columns=("probability", "strand", "cds_start", "cds_end", "frameshifts", "model"),
-    statuses=("coding", "noncoding", "too_short", "too_ambiguous", "low_complexity"),
+    statuses=STATUSES,
     citation="PORTRAIT (Arrial et al. 2009, doi:10.1186/1471-2105-10-239)",
 )
-CODING, NONCODING, TOO_SHORT, TOO_AMBIGUOUS, LOW_COMPLEXITY = range(5)
 
-_DECIMALS = 4
 _TENTHS = [f"{tenth / 10:.1f} to {(tenth + 1) / 10:.1f}" for tenth in range(10)]
-
-
-class Predictions(NamedTuple):
-    status: Array
-    probability: Array
-    is_reverse: Array
-    cds: Cds
-
-
-class Predictor:
-    """Calls a transcript coding at a probability of 0.5 or more. Safe to call from threads."""
-
-    def __init__(self, model: CodingModel) -> None:
-        self.model = model
-        self._reader = Reader(model.tables)
-
-    def predict(self, batch: Batch) -> Predictions:
-        readings = self._reader.read(batch)
-        probability = self.model.rbf.probabilities(readings.features).round(_DECIMALS)
-        unknown = batch.count(UNKNOWN_BASE)
-        is_ambiguous = (batch.lengths - unknown < MIN_KNOWN_BASES) | (2 * unknown > batch.lengths)
-        status = np.select(
-            [readings.is_read, batch.lengths < MIN_KNOWN_BASES, is_ambiguous],
-            [np.where(probability >= 0.5, CODING, NONCODING), TOO_SHORT, TOO_AMBIGUOUS],
-            LOW_COMPLEXITY,
-        )
-        cds = locate_cds(
-            batch, np.flatnonzero(status == CODING), readings.is_reverse, self.model.tables.tuned
-        )
-        return Predictions(status, probability, readings.is_reverse, cds)
 
 
 def predict_transcripts(
     transcripts: Path,
-    *,
     output: Path,
+    *,
     model: Path | None = None,
+    method: str | None = None,
+    setting: Setting | None = None,
+    svms: Mapping[str, Path] | None = None,
+    export_libsvm: bool = False,
     threads: int = 1,
     force: bool = False,
 ) -> dict[str, Any]:
     """Sort a file of transcripts, write the results, and return the summary.
 
-    Without `model`, the built-in one is used.
+    `model` and `method` are as for `CodingModel.open`, and `svms` as for `Predictor`.
     """
-    with (
-        open_sequences(transcripts, DNA) as batches,
-        PANEL.results(output, "transcripts", force=force) as results,
-    ):
-        opened = CodingModel.open(model or BUILTIN)
-        tally = results.write_table(
-            batches, functools.partial(_rows, Predictor(opened)), len(_TENTHS), threads
-        )
-        counts = dict(zip(_TENTHS, tally.groups.tolist(), strict=True))
-        breakdown = Breakdown("probabilities", "Transcripts by their probability of coding", counts)
-        return results.write_summary(tally, [transcripts], opened.folder, {}, breakdown)
+    with open_sequences(transcripts, DNA) as batches:
+        opened, setting = CodingModel.open(model, method), setting or Setting()
+        predictor, headers = Predictor(opened, setting, svms), dict(products.FILES)
+        for name, svm in predictor.classifiers.items() if export_libsvm else ():
+            stem = f"libsvm/{name}"
+            headers |= {
+                f"{stem}.model": libsvm.format_model(svm),
+                f"{stem}.features": "",
+                f"{stem}.ids": "",
+            }
+        with PANEL.results(output, "transcripts", list(headers), force=force) as results:
+            for name, header in headers.items():
+                results.write_text(name, header)
+            compute = functools.partial(_rows, predictor, export_libsvm)
+            tally = results.write_table(batches, compute, len(_TENTHS), threads)
+            counts = dict(zip(_TENTHS, tally.groups.tolist(), strict=True))
+            breakdown = Breakdown(
+                "probabilities", "Transcripts by their probability of coding", counts
+            )
+            options = {"method": opened.folder.format.method, **setting._asdict()}
+            for name, path in (svms or {}).items():
+                text = libsvm.format_model(predictor.classifiers[name]).encode()
+                options[name] = f"{path.name} ({hashlib.sha256(text).hexdigest()[:16]})"
+            return results.write_summary(tally, [transcripts], opened.folder, options, breakdown)
 
 
-def _rows(predictor: Predictor, batch: Batch) -> Rows:
-    status, probability, is_reverse, cds = predictor.predict(batch)
-    coding, is_read = status == CODING, status <= NONCODING
+def _rows(predictor: Predictor, export_libsvm: bool, batch: Batch) -> Rows:
+    status, probability, classifier, description, genes = calls = predictor.predict(batch)
+    coding, is_judged = status == CODING, classifier >= 0
+    gene = np.where(coding, np.cumsum(coding) - 1, -1)
+    outermost = np.hstack([genes.pieces[genes.firsts[:-1]], genes.pieces[genes.firsts[1:] - 1]])
+    places = outermost.min(axis=1) + 1, outermost.max(axis=1), np.diff(genes.firsts) - 1
+    probabilities = Texts.of_numbers(probability, DECIMALS).where(is_judged)
     cells = [
-        Texts.of_numbers(probability, _DECIMALS).where(is_read),
-        Texts.of("+-").take(is_reverse.astype(np.int64)).where(coding),
-        Texts.of_numbers(cds.start + 1).where(coding),
-        Texts.of_numbers(cds.end).where(coding),
-        Texts.of_numbers(cds.frameshifts).where(coding),
-        Texts.constant("mixed-both", len(batch)).where(is_read),
+        probabilities,
+        Texts.of("+-").take(description.is_reverse.astype(np.int64)).where(coding),
+        *(Texts.of_numbers(values).take_or_empty(gene) for values in places),
+        Texts.of(predictor.classifiers).take_or_empty(classifier),
     ]
-    tenths = np.minimum(probability[is_read] * 10 + 1e-9, 9).astype(np.int64)
-    return Rows(batch, status, cells, tenths)
+    others = products.make_products(batch, status, description.is_reverse, probabilities, genes)
+    others |= _libsvm_rows(predictor, batch, calls) if export_libsvm else {}
+    tenths = np.minimum(probability[is_judged] * 10 + 1e-9, 9).astype(np.int64)
+    return Rows(batch, status, cells, tenths, None, others)
+
+
+def _libsvm_rows(predictor: Predictor, batch: Batch, calls: Predictions) -> dict[str, bytes]:
+    """A row's label is our call."""
+    files = {}
+    for name, records, features in zip(predictor.classifiers, *calls.description[2:], strict=True):
+        labels = np.where(calls.status[records] == CODING, 1, -1).tolist()
+        files[f"libsvm/{name}.features"] = libsvm.format_rows(labels, features).encode()
+        files[f"libsvm/{name}.ids"] = join_rows([batch.ids.take(records)])
+    return files

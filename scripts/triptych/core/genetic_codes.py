@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from triptych.core.alphabets import BASES, RESIDUES, UNKNOWN_BASE, UNKNOWN_RESIDUE
-from triptych.core.jit import Array, helper
+from triptych.core.jit import Array, helper, unsigned
 
 CODONS = ["".join(bases) for bases in itertools.product(BASES, repeat=3)]
 STOP_RESIDUE = UNKNOWN_RESIDUE + 1
@@ -36,7 +36,7 @@ def genetic_code(number: int) -> GeneticCode:
 @helper
 def codon_at(bases: Array, at: int, reverse: bool) -> int:
     """Return the codon that three bases spell on one strand, or -1 if one is unknown."""
-    first, second, third = bases[at], bases[at + 1], bases[at + 2]
+    first, second, third = bases[unsigned(at)], bases[unsigned(at + 1)], bases[unsigned(at + 2)]
     if (first | second | third) & UNKNOWN_BASE:
         return -1
     return int(

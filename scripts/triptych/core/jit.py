@@ -66,6 +66,8 @@ def instruction(definition: Callable[..., Any]) -> Callable[..., Any]:
 
 def element_pointer(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
     """Emit the address of an element of a contiguous array, for use in an intrinsic."""
+    if array_type.layout != "C":
+        raise TypeError("an intrinsic was given an array that is not contiguous")
     return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
 
 

@@ -1,7 +1,8 @@
-"""Vectors of integers, as a numba type.
+"""Vectors of numbers, as a numba type.
 
 A vector has a fixed number of lanes of the type of the array that it was loaded from. LLVM maps it
-onto whatever registers the processor has. Sums saturate; differences stop at zero.
+onto whatever registers the processor has. Of integers, sums saturate and differences stop
+at zero.
 """
 
 from collections.abc import Callable
@@ -23,7 +24,7 @@ class Vector(types.Type):  # type: ignore[misc]
 
 class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, vector: Vector) -> None:
-        element = ir.IntType(vector.element.bitwidth)
+        element = manager.lookup(vector.element).get_value_type()
         super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
 
 
@@ -54,6 +55,20 @@ def _lane_by_lane(operation: str) -> Callable[..., Any]:
 add = _lane_by_lane("sadd.sat")
 subtract = _lane_by_lane("usub.sat")
 larger = _lane_by_lane("smax")
+
+
+def _of_floats(operation: str) -> Callable[..., Any]:
+    def define(_: Any, one: Any, other: Any) -> Any:
+        def emit(_: Any, builder: Any, __: Any, arguments: Any) -> Any:
+            return getattr(builder, operation)(*arguments, flags=["contract"])
+
+        return one(one, other), emit
+
+    return instruction(define)
+
+
+plus = _of_floats("fadd")
+times = _of_floats("fmul")
 
 
 class Makers(NamedTuple):

@@ -70,6 +70,7 @@ class Panel:
         files = [self.table, *other_files, REPORT]
         with staged_folder(target, SUMMARY, files, force=force) as folder:
             for name in other_files:
+                (folder / name).parent.mkdir(exist_ok=True)
                 (folder / name).touch()
             yield Results(self, folder, unit, files)
 

@@ -41,10 +41,15 @@ def staged_folder(
             target.parent.mkdir(parents=True, exist_ok=True)
             stage.rename(target)
             return
-        files = [path.name for path in stage.iterdir() if path.name != record]
+        files = [str(path.relative_to(stage)) for path in stage.rglob("*") if path.is_file()]
+        files.remove(record)
         for name in _replaceable_files(target, record, files, force):
             (target / name).unlink()
+            for inner in Path(name).parents[:-1]:
+                with contextlib.suppress(OSError):  # it has other files
+                    (target / inner).rmdir()
         for name in (*files, record):
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
             (stage / name).rename(target / name)
     except OSError as error:
         if error.filename is None:  # a failed write, as on a full disk, does not say where
@@ -76,14 +81,30 @@ def _replaceable_files(target: Path, record: str, files: Collection[str], force:
         return []
     if not target.is_dir():
         raise InputError(f"{target}: exists and is not a folder")
-    present = {path.name for path in target.iterdir()}
     earlier = read_record(target / record)
     if earlier and not force:
         raise InputError(f"{target}: holds earlier results; use --force to replace them")
-    ours = [record, *sorted(present.intersection(map(str, earlier["files"])))] if earlier else []
-    if foreign := sorted(present.intersection([record, *files]).difference(ours)):
+    listed = dict.fromkeys([record, *map(str, earlier["files"])]) if earlier else {}
+    ours = [name for name in listed if _is_inside(target, name)]
+    clashes = {_obstacle(target, name) for name in (record, *files)}
+    if foreign := sorted(filter(None, clashes.difference(ours))):
         raise InputError(
             f"{target / foreign[0]}: exists and is not part of an earlier result; "
             "move it, or choose another folder"
         )
     return ours
+
+
+def _is_inside(target: Path, name: str) -> bool:
+    """Whether a name that a record lists is of a file in its folder. Anyone can write a record."""
+    parts = Path(name).parts
+    is_plain = parts and "\0" not in name and parts[0] != "/" and ".." not in parts
+    return bool(is_plain) and _obstacle(target, name) == name
+
+
+def _obstacle(target: Path, name: str) -> str | None:
+    """Return what is in the way of a file: itself, or a parent that is not a plain folder."""
+    for inner in reversed(Path(name).parents[:-1]):
+        if (target / inner).is_symlink() or (target / inner).is_file():
+            return str(inner)
+    return name if os.path.lexists(target / name) else None

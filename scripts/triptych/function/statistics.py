@@ -18,7 +18,7 @@ _MEAN_0, _VARIANCE_0, _COVARIANCE_0 = (
     2 * 12 * (gapless - gapped)
     for gapless, gapped in ((0.7916, _MEAN), (4.96466, _VARIANCE), (4.96466, _COVARIANCE))
 )
-_SMALLEST_AREA = 1e-12
+_SMALLEST_AREA = 1e-290
 
 
 def bit_scores(scores: Array) -> Array:

@@ -26,6 +26,7 @@ LAYOUTS: dict[str, Layout] = {
     "step": ("<i4", (1,)),
 }
 
+# Seeds gain a bit as the reference grows fourfold: a larger one costs time, and little sensitivity.
 _LEAST_SEED_BITS = 22
 _SEEDS_AT_LEAST_SEED_BITS = 32_000_000
 # The steps, each with the most residues that it is used for. Past a billion seeds, or 8 GB, a
@@ -78,7 +79,7 @@ def build_index(
         if total <= most and len(reference.residues) < step * _SLOTS
     )
     seed_bits = _LEAST_SEED_BITS + max(
-        0, math.ceil(math.log2(total / step / _SEEDS_AT_LEAST_SEED_BITS))
+        0, math.ceil(math.log(total / step / _SEEDS_AT_LEAST_SEED_BITS, 4))
     )
     bucket_count = min(max(total * 2 // (3 * max(step, 2)), 1 << 12), _MOST_BUCKETS)
     offsets = np.zeros((len(SHAPES), bucket_count + 1), np.uint32)

@@ -50,6 +50,7 @@ _groups = _group_numbers(_SEED_GROUPS)
 _LETTERS = np.array(
     [_letters(_groups[[*map(RESIDUES.index, stand_ins)]]) for stand_ins in (RESIDUES, *SWAPS)]
 )
+_LEAST_INFORMATION = int(_LETTERS.min() >> 8)
 _SEED_PLACES = np.array([_places(shape, "1") for shape in SHAPES])
 _FLANK_PLACES = np.array(
     [[*_places(shape, "0")[:5], -1, -2, -3, -4][:FLANK_RESIDUES] for shape in SHAPES]
@@ -101,7 +102,7 @@ def find_seeds(
     keys, flanks, information, letters, swapped = seeds
     _spell(protein, _LETTERS[0], letters)
     keys[:length] = flanks[:length] = information[:length] = 0
-    for number, place in enumerate(_SEED_PLACES[pattern.shape]):
+    for number, place in enumerate(_SEED_PLACES[pattern.shape, : enough // _LEAST_INFORMATION + 1]):
         ahead = letters[FLANK_RESIDUES + place :]
         if pattern.swap and number == pattern.letter:
             _spell(protein, _LETTERS[pattern.swap], swapped)

@@ -1,0 +1,1 @@
+"""The default method: four frameshift-aware readers of codons feed a small RBF model."""
