@@ -22,15 +22,12 @@ from triptych.core.batches import Batch
 MEASURES = ("accuracy", "sensitivity", "specificity", "f_measure", "precision", "auc")
 
 
-def naive_bayes(folders: Sequence[Path], records: Sequence[tx.Record]) -> list[float]:
+def naive_bayes(data: Path, fungi: Path, records: Sequence[tx.Record]) -> list[float]:
     """The paper's baseline: the same training set, features and two branches."""
     sys.path.append(str(ROOT / "recipes"))
-    from coding_models import read_species
+    from coding_models import read_all
 
-    files = (path for folder in folders for path in sorted(folder.glob("*.fa.xz")))
-    known, is_coding = training_features(
-        without_redundant([one for path in files for one in read_species(path)])
-    )
+    known, is_coding = training_features(without_redundant(read_all(data, fungi)))
     translator = Translator(
         CodingModel.open(method="portrait").folder.arrays["counted"], Code.of(STANDARD), True
     )
@@ -72,9 +69,7 @@ def main() -> None:
         table = {}
         for tool, values in {
             "portrait": tx.ours(work, "--method", "portrait"),
-            "naive Bayes": naive_bayes(
-                [data / "coding" / "train", work / "fungi" / "train"], records
-            ),
+            "naive Bayes": naive_bayes(data, work / "fungi", records),
             "a coin": np.random.default_rng(1).random(len(records)).tolist(),
             "fast": tx.ours(work),
             "CPC2": tx.cpc2(work, "-r"),

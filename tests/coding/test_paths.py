@@ -50,7 +50,7 @@ def gc_of(sequence):
 
 def plain_totals(sequence):
     """Sum over paths in logs, for all the readers at once."""
-    table = LOGS.codons[min(max(math.floor((gc_of(sequence) - 0.25) / 0.05 + 0.5), 0), 9)]
+    table = LOGS.codons[min(max(math.floor((gc_of(sequence) - 0.2) / 0.05 + 0.5), 0), 10)]
     ending, scanned = (
         collections.defaultdict(lambda: np.full(4, -np.inf)),
         collections.defaultdict(int),
@@ -148,7 +148,7 @@ def test_the_gradient_of_tuning_is_that_of_its_loss():
         reads,
         np.arange(12) < 6,
         rng.normal(size=(12, 2, 8)),
-        np.arange(12) % 2 * 10,
+        np.arange(12) % 2 * 11,
         rng.random((12, 3)),
     )
     shapes = {"hidden": (features.WIDTH + 1, 5), "output": (5, 3), "direct": (5, 3)}

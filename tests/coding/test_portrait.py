@@ -108,10 +108,15 @@ def test_the_built_in_models_sort_real_transcripts(predict):
 def test_the_papers_limits_are_statuses(predict):
     giant = random_letters(random.Random(1), 65_536)
     rows = predict(
-        [MRNA[:79], giant, MRNA[:79] + "N" * 21, MRNA[:80], giant[1:], "A" * 200], *PORTRAIT
+        [MRNA[:79], giant, MRNA[:79] + "N" * 21, "A" * 200, MRNA[:80], giant[1:]], *PORTRAIT
     )
-    assert [row["status"] for row in rows[:3]] == ["too_short", "too_long", "too_ambiguous"]
-    assert [bool(row["probability"]) for row in rows] == [False] * 3 + [True] * 3
+    assert [row["status"] for row in rows[:4]] == [
+        "too_short",
+        "too_long",
+        "too_ambiguous",
+        "low_complexity",
+    ]
+    assert [bool(row["probability"]) for row in rows] == [False] * 4 + [True] * 2
 
 
 def plain_probability(model, line):

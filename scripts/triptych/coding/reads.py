@@ -57,7 +57,7 @@ def make_reads(
 def make_decoys(count: int, rng: np.random.Generator) -> Batch:
     """Make random DNA, and tandem repeats too imperfect to be masked. Both have open frames."""
     decoys = []
-    for gc in rng.uniform(0.25, 0.72, count - count // 4):
+    for gc in rng.uniform(0.18, 0.72, count - count // 4):
         chances = np.array([1 - gc, gc, gc, 1 - gc]) / 2
         decoys.append(rng.choice(4, rng.integers(100, 3000), p=chances).astype(np.uint8))
     for _ in range(count // 4):

@@ -34,10 +34,11 @@ READ_MIX = {
 # For each `--kind`, how much the non-coding and the coding reads of each of those weigh. `mixed`
 # leans to coding, since a lost gene is the costly error.
 WEIGHTS = {
-    "mixed": ((0.4, 0.1, 0.3, 0.12, 0.1, 0.06), (0.3, 0.14, 0.5, 0.13, 0.15, 0)),
+    "mixed": ((0.4, 0.1, 0.3, 0.12, 0.1, 0.04), (0.3, 0.14, 0.5, 0.13, 0.15, 0)),
     "full-length": ((1, 0, 0, 0, 0, 0.06), (0.45, 0, 0, 0, 0, 0)),
-    "fragments": ((0, 0.15, 0.5, 0.2, 0.15, 0.06), (0, 0.12, 0.4, 0.16, 0.12, 0)),
+    "fragments": ((0, 0.15, 0.5, 0.2, 0.15, 0.04), (0, 0.12, 0.4, 0.16, 0.12, 0)),
 }
+_SMALL_ORF = 303  # `full-length` does not learn from these: most such ORFs are there by chance
 _SHARE_OF_DECOYS = 0.05
 _WEIGHT_OF_ANTISENSE = 0.05  # to a model of the forward strand, a gene's other strand does not code
 _MOST_READS, _MOST_READS_OF_TRANSCRIPT = 100_000, 12
@@ -50,6 +51,7 @@ class Sample(NamedTuple):
     reads: list[Array]
     is_coding: Array
     kinds: Array
+    has_small_orf: Array
     folds: Array
 
 
@@ -118,6 +120,8 @@ def fit_classifiers(tuned: Tuned, threads: int, settings: int | None = None) -> 
     def fit(number: int) -> Rbf:
         (kind, strand), rng = SETTINGS[number], np.random.default_rng(number)
         weights = np.ravel(WEIGHTS[kind])[groups] / np.bincount(groups)[groups]
+        if kind == "full-length":
+            weights *= ~tuned.sample.has_small_orf[tuned.is_read]
         rows, labels = chosen, is_coding
         if strand == "forward":
             rows = np.vstack([features[:, 0], features[is_coding, 1][::10]])
@@ -134,19 +138,25 @@ def fit_classifiers(tuned: Tuned, threads: int, settings: int | None = None) -> 
 def _draw_sample(examples: Sequence[Example], folds: Array, rng: np.random.Generator) -> Sample:
     count = min(_MOST_READS, _MOST_READS_OF_TRANSCRIPT * len(examples))
     is_coding, labels = np.array([bool(one.cds) for one in examples]), []
+    is_small = np.array(
+        [bool(one.cds and one.cds[1] - one.cds[0] <= _SMALL_ORF) for one in examples]
+    )
     reads: list[Array] = []
     for kind, (damage, share) in enumerate(READ_MIX.items()):
         batch, sources = make_reads(
             examples, draw_balanced(examples, int(count * share), damage == CLEAN, rng), damage, rng
         )
         reads += batch
-        labels.append((is_coding[sources], np.full(len(batch), kind), folds[sources]))
+        labels.append(
+            (is_coding[sources], np.full(len(batch), kind), is_small[sources], folds[sources])
+        )
     decoys = make_decoys(int(count * _SHARE_OF_DECOYS), rng)
     reads += decoys
     labels.append(
         (
             np.zeros(len(decoys), bool),
             np.full(len(decoys), len(READ_MIX)),
+            np.zeros(len(decoys), bool),
             np.arange(len(decoys)) % FOLDS,
         )
     )

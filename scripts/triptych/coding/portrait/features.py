@@ -26,16 +26,20 @@ _RULES = {
     "open_start": 0.0,
     "shift": -8.0,
 }
-_SHORTEST_PATH = 6
+_LEAST_INFORMATIVE = 30
 
 
 class Features(NamedTuple):
-    """Both sets are filled for every transcript, from its best path on its better strand."""
+    """Both sets are filled for every transcript, from its best path on its better strand.
+
+    One that is nearly all simple repeats is not read, and has no path.
+    """
 
     dependent: Array
     independent: Array
     has_protein: Array
     is_reverse: Array
+    is_read: Array
 
 
 class Translator:
@@ -55,7 +59,7 @@ class Translator:
         features = Features(
             np.zeros((count, DEPENDENT_WIDTH)),
             np.zeros((count, INDEPENDENT_WIDTH)),
-            *np.zeros((2, count), bool),
+            *np.zeros((3, count), bool),
         )
         space = tuple(np.empty(longest, dtype) for dtype in ("u1", "i4", "u2", "u1", "u1"))
         _describe(batch.codes, batch.offsets, records, self._scores, *self._fixed, space, features)
@@ -80,8 +84,8 @@ def _describe(
         sequence = codes[offsets[record] : offsets[record + 1]]
         length = informative_bases(sequence, bases, places)
         hexamers, table, best, codons = room[:length], scores[gc_bin(bases[:length])], -np.inf, 1
-        protein[0] = UNKNOWN_RESIDUE
-        for strand in range(strands * (length >= _SHORTEST_PATH)):
+        protein[0], features.is_read[row] = UNKNOWN_RESIDUE, length >= _LEAST_INFORMATIVE
+        for strand in range(strands * features.is_read[row]):
             find_hexamers(bases[:length], strand == 1, hexamers)
             path = best_path(hexamers, table, rules, steps)
             if path.score > best:

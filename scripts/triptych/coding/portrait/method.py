@@ -6,6 +6,7 @@ import numpy as np
 
 from triptych.coding.codes import Code
 from triptych.coding.method import (
+    LOW_COMPLEXITY,
     NONCODING,
     TOO_AMBIGUOUS,
     TOO_LONG,
@@ -53,12 +54,8 @@ class Portrait:
     def describe(self, batch: Batch) -> Description:
         status, is_reverse = check_limits(batch), np.zeros(len(batch), bool)
         records = np.flatnonzero(status == NONCODING)
-        dependent, independent, found, is_reverse[records] = self._translator.features(
-            batch, records
-        )
-        return Description(
-            status,
-            is_reverse,
-            [records[found], records[~found]],
-            [dependent[found], independent[~found]],
-        )
+        found = self._translator.features(batch, records)
+        is_reverse[records], status[records[~found.is_read]] = found.is_reverse, LOW_COMPLEXITY
+        branches = found.has_protein, found.is_read & ~found.has_protein
+        features = [found.dependent[branches[0]], found.independent[branches[1]]]
+        return Description(status, is_reverse, [records[own] for own in branches], features)

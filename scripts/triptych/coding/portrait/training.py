@@ -55,7 +55,7 @@ def fit_portrait(
     examples: Sequence[Example], threads: int, update: Callable[[float], None]
 ) -> tuple[dict[str, Array], dict[str, Any], Array, Array]:
     """Return the arrays; each SVM's settings; and classes with cross-validated probabilities."""
-    (*tables, has_protein, _), is_coding = training_features(examples)
+    (*tables, has_protein, _, _), is_coding = training_features(examples)
     if min(is_coding.sum(), (~is_coding).sum()) < _CROSS_FOLDS:
         raise InputError("the transcripts: too few have 80 to 65,535 bases, as PORTRAIT needs")
     fitted = []

@@ -100,9 +100,8 @@ def find_best(
                 count, best = count + 1, _better(hit, best)
         if best.score >= enough_score and 100 * best.score >= enough_percent * len(masked):
             break
-    if effort.relatives:
-        aligned = Tried(tried.entries[:count], tried.scores[:count])
-        best = _try_relatives(task, best, library, effort.relatives, ballot, space, aligned)
+    aligned = Tried(tried.entries[:count], tried.scores[:count])
+    best = _try_relatives(task, best, library, effort, ballot, space, aligned)
     clear_votes(voted, ballot)
     if best.alignment.columns or best.log_evalue > task.limit or best.score >= space.ceiling:
         return best
@@ -116,11 +115,14 @@ def _align(
     task: Task, entry: int, diagonal: int, best: Hit, library: Library, effort: Effort, space: Space
 ) -> Hit:
     """Align near a diagonal. A contender that may go on outside the band is aligned in whole."""
-    query, (residues, starts, lengths) = task.query, library.reference
+    query, (residues, starts, lengths), cogs = task.query, library.reference, library.cog_of_entry
     subject, shift = residues[starts[entry] :][: lengths[entry]], diagonal - BAND // 2
     score, alignment = score_in_band(len(query), subject, shift, space), _UNTRACED
     chance = log_evalue(score, task.length, len(subject), library.size) if score else math.inf
-    is_contender = score >= max(_ABOVE_CHANCE, _CONTENDER_SHARE * best.score)
+    is_relative = best.score >= _GOOD_SCORE and cogs[entry] == cogs[best.entry]
+    is_contender = score >= max(
+        _ABOVE_CHANCE, (1 if is_relative else _CONTENDER_SHARE) * best.score
+    )
     if score < space.ceiling and (is_contender or chance <= min(task.limit, best.log_evalue)):
         alignment = trace_band(space.band_profile, query, subject, shift, score, space.band_rows)
         before = min(alignment.query_start, alignment.subject_start)
@@ -142,15 +144,21 @@ def _align_whole(task: Task, entry: int, library: Library, space: Space) -> Hit:
 
 @helper
 def _try_relatives(
-    task: Task, best: Hit, library: Library, most: int, ballot: Ballot, space: Space, tried: Tried
+    task: Task,
+    best: Hit,
+    library: Library,
+    effort: Effort,
+    ballot: Ballot,
+    space: Space,
+    tried: Tried,
 ) -> Hit:
     """If the best is weak or has a rival in another COG, align more members of the top COGs."""
-    cogs, least = library.cog_of_entry, max(_ABOVE_CHANCE, _RIVAL_SHARE * best.score)
-    is_in_doubt = best.score < _GOOD_SCORE
-    for at in range(len(tried.entries)):
+    cogs, least = library.cog_of_entry, max(effort.doubtful_scores[0], _RIVAL_SHARE * best.score)
+    is_in_doubt = best.score < effort.doubtful_scores[1]
+    for at in range(len(tried.entries) * effort.minds_rivals):
         is_in_doubt |= tried.scores[at] >= least and cogs[tried.entries[at]] != cogs[best.entry]
     for _ in range(_COGS_IN_DOUBT * is_in_doubt):
-        top, cog, left = 0, 0, most
+        top, cog, left = 0, 0, effort.relatives
         for at in range(len(tried.entries)):
             if tried.scores[at] > top:
                 top, cog = tried.scores[at], cogs[tried.entries[at]]

@@ -36,8 +36,11 @@ class Effort(NamedTuple):
     share_in_cog: float
     # An alignment that leaves so many residues of both sequences at one end may have left its band.
     open_end: int
-    # So many members of the best COGs are aligned, whatever their votes, if the call is in doubt.
+    # So many members of the best COGs are aligned, whatever their votes, if the best score is in
+    # this range, or if it is above it and `minds_rivals`, and another COG comes close.
     relatives: int
+    doubtful_scores: tuple[int, int]
+    minds_rivals: bool
 
 
 def _tabulate(*rounds: Round) -> tuple[Array, Array]:
@@ -52,16 +55,18 @@ def _neighbours(swap: int) -> list[Pattern]:
 
 DEFAULT = Effort(
     *_tabulate(
-        Round([Pattern(0, quarters=0b0001)], 3, 200, 200),  # enough for a close relative
-        Round([Pattern(0, quarters=0b1110)], 8, 200, 80),
-        Round([Pattern(1)], 8),
+        Round([Pattern(0, quarters=0b0001)], 3, 200, 160),  # enough for a close relative
+        Round([Pattern(0, quarters=0b1110)], 5, 200, 80),
+        Round([Pattern(1)], 6),
     ),
-    least_flank_score=6,
-    candidates=32,
-    least_ungapped_score=45,
+    least_flank_score=8,
+    candidates=24,
+    least_ungapped_score=48,
     share_in_cog=0.85,
     open_end=30,
-    relatives=0,
+    relatives=10,
+    doubtful_scores=(90, 113),
+    minds_rivals=False,
 )
 SENSITIVE = Effort(
     *_tabulate(
@@ -75,4 +80,6 @@ SENSITIVE = Effort(
     share_in_cog=0.6,
     open_end=15,
     relatives=60,
+    doubtful_scores=(58, 130),
+    minds_rivals=True,
 )

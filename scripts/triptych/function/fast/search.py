@@ -15,7 +15,7 @@ from triptych.function.hits import Hits
 from triptych.function.queries import Queries
 from triptych.function.statistics import bit_scores
 
-_SHORTEST_DOMAIN = 40
+_SHORTEST_DOMAIN = 50
 
 
 class _Pieces(NamedTuple):
