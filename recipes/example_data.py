@@ -264,7 +264,7 @@ def write_databases() -> None:
     sources = function.Sources(
         TESTS / "reference.fasta", [TESTS / "labels.tsv"], [TESTS / "definitions.tsv"]
     )
-    forest = function.ForestSettings(trees=25)
+    forest = function.ForestSettings(trees=60)
     function.build_database(sources, TESTS / "function-db", forest=forest, force=True)
     function.annotate_sequences(
         function.Input(TESTS / "proteins.fasta"),

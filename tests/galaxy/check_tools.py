@@ -16,8 +16,18 @@ ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / ".galaxy"
 
 
+# Galaxy 26.1's test client uploads a folder's tar file without flushing it, so that folders of some
+# sizes arrive empty. With no buffer, all arrive.
+PLANEMO = """
+import functools, tempfile, types, planemo.cli, galaxy.tool_util.cwl.util as staging
+staging.tempfile = types.SimpleNamespace(**vars(tempfile))
+staging.tempfile.NamedTemporaryFile = functools.partial(tempfile.NamedTemporaryFile, buffering=0)
+planemo.cli.planemo()
+"""
+
+
 def planemo(*arguments):
-    subprocess.run(["planemo", *arguments], cwd=WORK, check=True)
+    subprocess.run([sys.executable, "-c", PLANEMO, *arguments], cwd=WORK, check=True)
 
 
 def stage_repositories():

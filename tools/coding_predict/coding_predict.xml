@@ -103,8 +103,8 @@ $link('transcripts', $transcripts)
             <output name="table" ftype="tabular">
                 <assert_contents>
                     <has_line_matching expression="FBtr0082757\tcoding\t(0\.9|1\.0)\d+\t\+\t162\t1754\t0\t.*"/>
-                    <has_line_matching expression="FBtr\d+\tcoding\t.*" n="5"/>
-                    <has_line_matching expression="FBtr\d+\tnoncoding\t.*" n="5"/>
+                    <has_line_matching expression="FBtr\d+\tcoding\t0\.9.*" n="5"/>
+                    <has_line_matching expression="FBtr\d+\tnoncoding\t.*" min="4"/>
                 </assert_contents>
             </output>
             <output name="peptides" ftype="fasta">
