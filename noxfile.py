@@ -48,8 +48,14 @@ def bounds(session: nox.Session) -> None:
 @nox.session
 def neighbours(session: nox.Session) -> None:
     """Feed our results to the real taxpasta and MultiQC."""
-    install(session, "test", "neighbours")
-    session.run("pytest", "tests/neighbours.py")
+    install(session, "test")
+    # They need an older numpy than ours, and so an environment of their own.
+    others = session.cache_dir.resolve() / "neighbours"
+    session.run("python", "-m", "venv", "--without-pip", str(others))
+    packages = nox.project.dependency_groups(PROJECT, "neighbours")
+    session.install("pip")
+    session.run("python", "-m", "pip", "--python", str(others), "install", "-q", *packages)
+    session.run("pytest", "tests/neighbours.py", env={"NEIGHBOURS": str(others / "bin")})
 
 
 @nox.session(default=False)

@@ -1,6 +1,7 @@
 """Our results, read by the real taxpasta and MultiQC. `nox -s neighbours` installs them."""
 
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -10,8 +11,9 @@ from helpers import DATA, read_rows, write_fasta
 
 
 @pytest.fixture(autouse=True)
-def samples(run):
+def samples(run, monkeypatch):
     """Samples with some, all and none of their reads classified, and a blank."""
+    monkeypatch.setenv("PATH", os.environ["NEIGHBOURS"], prepend=os.pathsep)
     inputs = {
         "mixed": DATA / "reads_1.fastq.gz",
         "all": DATA / "e_coli.fasta",

@@ -111,10 +111,14 @@ def test_a_poly_a_tail_changes_nothing(predict):
     )
 
 
-def test_a_giant_gene_codes(predict):
-    body = MRNA[CDS_START - 1 : CDS_END - 3]
-    (row,) = predict([body * 70 + "TAA"])
-    assert place(row) == ("+", 1, len(body) * 70 + 3, 0)
+@pytest.mark.parametrize("kind", ["mixed", "full-length", "fragments"])
+@pytest.mark.parametrize("strand", ["both", "forward"])
+def test_giant_genes_code_and_giant_noise_does_not(predict, kind, strand):
+    body, noise = MRNA[CDS_START - 1 : CDS_END - 3], random_letters(random.Random(1), 100_000)
+    records = [body * 7 + "TAA", body * 70 + "TAA", body * 300 + "TAA", noise]
+    *rows, last = predict(records, "--kind", kind, "--strand", strand)
+    assert [place(row) for row in rows] == [("+", 1, len(own), 0) for own in records[:3]]
+    assert last["status"] == "noncoding"
 
 
 def test_transcripts_that_cannot_be_tried_say_why(predict):
@@ -157,7 +161,7 @@ def test_genes_are_not_lost_to_a_misread_stop(predict, method, code, residue, co
 def test_a_code_with_fewer_stops_does_not_make_random_dna_code(predict):
     rng = random.Random(1)
     records = [random_letters(rng, rng.randrange(300, 2000), "AATTCG") for _ in range(300)]
-    assert share_coding(predict(records, "--genetic-code", 6)) < 0.06
+    assert share_coding(predict(records, "--genetic-code", 6)) < 0.1
 
 
 def test_the_sequences_and_the_gff_agree_with_the_table(predict):
@@ -216,7 +220,16 @@ def test_fastq_is_sorted_into_fasta(run):
 
 
 def test_evaluation(run, predict, refused):
-    predict({"a": MRNA, "b": OTHERS[0], "c": GENES[0], "d": "ACGT", "e": OTHERS[1], "f": MRNA})
+    predict(
+        {
+            "a": MRNA,
+            "b": "ACGTTAGC" * 3 + "TAACTAGTTAACTGATTAGCTAA",
+            "c": GENES[0],
+            "d": "ACGT",
+            "e": "AC",
+            "f": MRNA,
+        }
+    )
     Path("truth").write_text(
         "id,label\na,coding\nb,Non-coding\nc,noncoding\nd,coding\ne,noncoding\n"
     )

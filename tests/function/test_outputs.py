@@ -79,6 +79,8 @@ def test_a_gene_takes_the_counts_of_its_contig(annotate):
         ("id,s\nx,-1", "line 2: '-1' is not a count"),
         ("id,s\nx,NA", "line 2: 'NA' is not a count"),
         ("id;s\nx;1,234", "could mark thousands or decimals"),
+        ("id\ts\nx\t1.234\ny\t0,5", "could mark thousands or decimals"),
+        ("id;s\nx;1.234", "could mark thousands or decimals"),
         ("id,s\nx,1\nx,2", "line 3: the id 'x' is empty or repeated"),
         ("id,s,s\nx,1,2", "two columns named 's'"),
         ("id,=cmd()\nx,1", "a spreadsheet would run"),

@@ -56,7 +56,7 @@ class GeneFinder:
         self._scores = (code.recode_scores(scores) + _BONUS * is_sense).astype(np.float32)
         self._code, self._rules = (
             code,
-            [Rules.of(code, own) for own in (_CLEAN, _DAMAGED, _DAMAGED_AND_LONG)],
+            tuple(Rules.of(code, own) for own in (_CLEAN, _DAMAGED, _DAMAGED_AND_LONG)),
         )
         self._clean_lead = _CLEAN_LEADS[kind]
 
@@ -76,7 +76,7 @@ class GeneFinder:
             records,
             is_reverse,
             self._scores,
-            *self._rules,
+            self._rules,
             self._code,
             self._clean_lead,
             space,
@@ -98,15 +98,14 @@ def _locate(
     records: Array,
     is_reverse: Array,
     scores: Array,
-    clean: Rules,
-    damaged: Rules,
-    damaged_and_long: Rules,
+    rules: tuple[Rules, ...],
     code: Code,
     clean_lead: float,
     space: tuple[Array, ...],
     found: _Found,
 ) -> None:
     bases, places, room, steps, spare_steps = space
+    clean, damaged, damaged_and_long = rules
     for gene, record in enumerate(records):
         sequence, reverse = codes[offsets[record] : offsets[record + 1]], is_reverse[record]
         length = informative_bases(sequence, bases, places)

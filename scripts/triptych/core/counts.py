@@ -16,7 +16,7 @@ from triptych.core.tables import Header, Lines, is_formula, open_lines, possible
 # What spreadsheets, featureCounts, salmon, kallisto and CoverM call the first column.
 _ID_NAMES = re.compile(r"id|name|(gene|contig|transcript|protein|orf|feature|target)[ _]?(id)?")
 _NOT_SAMPLES = re.compile(r"chr|start|end|strand|(eff(ective)?_?)?length|description|product")
-_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}")
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 @dataclass(frozen=True)
@@ -38,17 +38,19 @@ def read_counts(path: Path) -> Counts:
         places = [
             at
             for at, name in enumerate(header.names)
-            if name and at != id_place and not _NOT_SAMPLES.fullmatch(name.lower())
+            if name
+            and not _ID_NAMES.fullmatch(name.lower())
+            and not _NOT_SAMPLES.fullmatch(name.lower())
         ]
         samples = [" ".join(header.names[at].split()) for at in places]
         _check_samples(lines.name, samples)
         row_of_id: dict[str, int] = {}
-        values = array.array("d")
+        values, marks = array.array("d"), {","} if header.separator == ";" else set()
         for line, cells in rows_below(lines, header, quoted=True):
             try:
                 if not cells[id_place] or cells[id_place] in row_of_id:
                     raise ValueError(f"the id {cells[id_place]!r} is empty or repeated")
-                values.extend([_parse_count(cells[at]) for at in places])
+                values.extend([_parse_count(cells[at], marks) for at in places])
             except ValueError as error:
                 raise InputError(f"{lines.name}, line {line}: {error}") from error
             row_of_id[cells[id_place]] = len(row_of_id)
@@ -78,9 +80,16 @@ def _check_samples(table: str, samples: list[str]) -> None:
             raise InputError(f"{table}: a spreadsheet would run the name {sample!r}; rename it")
 
 
-def _parse_count(cell: str) -> float:
-    if "," in cell and _THOUSANDS_OR_DECIMALS.fullmatch(cell):
-        raise ValueError(f"the comma in {cell!r} could mark thousands or decimals")
+def _parse_count(cell: str, marks: set[str]) -> float:
+    """`marks` gathers the signs that a point may mark thousands: decimal commas, and `1.234`."""
+    if not cell.isdigit():
+        is_ambiguous = _THOUSANDS_OR_DECIMALS.fullmatch(cell)
+        marks.update("," * ("," in cell), "." * bool(is_ambiguous))
+        if len(marks) > 1:
+            raise ValueError(
+                "a comma or point could mark thousands or decimals; "
+                "save the table with tabs, decimal points and no marks for thousands"
+            )
     try:
         count = float(cell.replace(",", ".") or 0)
     except ValueError:

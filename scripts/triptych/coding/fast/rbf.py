@@ -8,7 +8,7 @@ from triptych.coding.svm import Svm
 from triptych.core.jit import Array, kernel
 
 DIMENSIONS = 8
-CENTRES = 32
+CENTRES = 48
 
 _PROJECTION_PENALTY = 0.003
 _WEIGHT_PENALTY = 2e-5

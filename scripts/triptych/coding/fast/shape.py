@@ -56,14 +56,16 @@ def describe_shape(
     """Fill `out`. `clock` dates the hexamers in `space`: pass 0, then what this returns."""
     length, repeated = len(hexamers), 0
     orf_start, orf_end, open_bases = longest_orf(hexamers, is_stop)
-    stop_chance = (1 - gc) ** 2 * (1 + gc) / 24 * max(is_stop.sum(), 1)
+    # With fewer stops in the genetic code, an ORF is less of a surprise.
+    share_of_stops = max(is_stop.sum(), 1) / 3
+    stop_chance = (1 - gc) ** 2 * (1 + gc) / 8 * share_of_stops
     whole, best, mean = _periodicity(hexamers, space)
     for at in range(length):
         repeated += clock + at - space.last_seen[hexamers[at]] < _REPEAT_REACH
         space.last_seen[hexamers[at]] = clock + at
     values = (
         math.log(length + 1),
-        math.log(orf_end - orf_start + 30),
+        math.log((orf_end - orf_start) * share_of_stops + 30),
         (orf_end - orf_start) / (length + 1),
         math.log(1 + open_bases / 3 * stop_chance),
         math.log(1 + whole),

@@ -16,14 +16,22 @@ from triptych.coding.fast.rbf import Rbf, fit_rbf
 from triptych.coding.fast.readers import LAYOUTS, READERS
 from triptych.coding.fast.tuning import Lessons, tune_terms
 from triptych.coding.hexamers import GC_BINS
-from triptych.coding.reads import CLEAN, EST, Damage, draw_balanced, make_decoys, make_reads
+from triptych.coding.reads import (
+    CLEAN,
+    EST,
+    Damage,
+    draw_balanced,
+    make_decoys,
+    make_giants,
+    make_reads,
+)
 from triptych.core.alphabets import reverse_complement
 from triptych.core.batches import Batch
 from triptych.core.jit import Array
 from triptych.core.parallel import ordered_map
 
 # The reads that a model learns from, and their shares. Without the shortest it would learn that
-# short means non-coding; without the longest, that long means free of errors. Decoys come last.
+# short means non-coding; without the longest, that long means free of errors.
 READ_MIX = {
     CLEAN: 0.30,
     Damage((100, 400)): 0.10,
@@ -31,22 +39,30 @@ READ_MIX = {
     Damage((800, 3000)): 0.13,
     Damage((150, 1500), 0.003, 0.0005): 0.12,
 }
-# For each `--kind`, how much the non-coding and the coding reads of each of those weigh. `mixed`
-# leans to coding, since a lost gene is the costly error.
+_GIANTS, _SHARE_OF_GIANTS = (CLEAN, Damage(None)), 0.006
+_DECOY = len(READ_MIX) + len(_GIANTS)
+# For each `--kind`, how much the non-coding and the coding reads weigh: of each of those, of each
+# kind of giant, and the decoys. `mixed` leans to coding, since a lost gene is the costly error.
 WEIGHTS = {
-    "mixed": ((0.4, 0.1, 0.3, 0.12, 0.1, 0.04), (0.3, 0.14, 0.5, 0.13, 0.15, 0)),
-    "full-length": ((1, 0, 0, 0, 0, 0.06), (0.45, 0, 0, 0, 0, 0)),
-    "fragments": ((0, 0.15, 0.5, 0.2, 0.15, 0.04), (0, 0.12, 0.4, 0.16, 0.12, 0)),
+    "mixed": (
+        (0.4, 0.1, 0.3, 0.12, 0.1, 0.01, 0.01, 0.1),
+        (0.3, 0.14, 0.5, 0.13, 0.15, 0.02, 0.02, 0),
+    ),
+    "full-length": ((1, 0, 0, 0, 0, 0.02, 0, 0.1), (0.45, 0, 0, 0, 0, 0.03, 0, 0)),
+    "fragments": (
+        (0, 0.15, 0.5, 0.2, 0.15, 0.01, 0.01, 0.1),
+        (0, 0.12, 0.4, 0.16, 0.12, 0.02, 0.02, 0),
+    ),
 }
 _SMALL_ORF = 303  # `full-length` does not learn from these: most such ORFs are there by chance
-_SHARE_OF_DECOYS = 0.05
+_SHARE_OF_DECOYS = 0.08
 _WEIGHT_OF_ANTISENSE = 0.05  # to a model of the forward strand, a gene's other strand does not code
 _MOST_READS, _MOST_READS_OF_TRANSCRIPT = 100_000, 12
 _MOST_READS_OF_CLASSIFIER = 50_000
 
 
 class Sample(NamedTuple):
-    """Reads, sorted by the fold of their transcript. `kinds` index `READ_MIX`."""
+    """Reads, sorted by the fold of their transcript. `kinds` index a class's `WEIGHTS`."""
 
     reads: list[Array]
     is_coding: Array
@@ -115,7 +131,7 @@ def fit_classifiers(tuned: Tuned, threads: int, settings: int | None = None) -> 
     )
     strand_weights = LogisticRegression(fit_intercept=False).fit(mirrored, sides).coef_[0]
     chosen = features[np.arange(len(leads)), (leads @ strand_weights < 0).astype(int)]
-    groups = is_coding * (len(READ_MIX) + 1) + kinds
+    groups = is_coding * (_DECOY + 1) + kinds
 
     def fit(number: int) -> Rbf:
         (kind, strand), rng = SETTINGS[number], np.random.default_rng(number)
@@ -150,12 +166,25 @@ def _draw_sample(examples: Sequence[Example], folds: Array, rng: np.random.Gener
         labels.append(
             (is_coding[sources], np.full(len(batch), kind), is_small[sources], folds[sources])
         )
+    for kind, damage in enumerate(_GIANTS, len(READ_MIX)):
+        sources = draw_balanced(examples, max(int(count * _SHARE_OF_GIANTS), 20), True, rng)
+        reads += make_reads(
+            make_giants(examples, sources, rng), np.arange(len(sources)), damage, rng
+        )[0]
+        labels.append(
+            (
+                is_coding[sources],
+                np.full(len(sources), kind),
+                np.zeros(len(sources), bool),
+                folds[sources],
+            )
+        )
     decoys = make_decoys(int(count * _SHARE_OF_DECOYS), rng)
     reads += decoys
     labels.append(
         (
             np.zeros(len(decoys), bool),
-            np.full(len(decoys), len(READ_MIX)),
+            np.full(len(decoys), _DECOY),
             np.zeros(len(decoys), bool),
             np.arange(len(decoys)) % FOLDS,
         )
