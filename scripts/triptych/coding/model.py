@@ -13,7 +13,6 @@ from triptych.coding.hexamers import GC_BINS, TABLE_SIZE
 from triptych.coding.method import Method, Setting
 from triptych.coding.portrait import method as portrait
 from triptych.core.database import Database, Format, open_database
-from triptych.core.errors import InputError
 from triptych.core.jit import Array
 
 BUILTIN = Path(__file__).parents[1] / "data" / "coding"  # it has a folder for each method
@@ -37,8 +36,7 @@ class CodingModel:
     def open(cls, path: Path | None = None, method: str | None = None) -> Self:
         """Without a path, open the method's built-in model, by default that of `fast`."""
         folder = open_database(path or BUILTIN / (method or "fast"), *FORMATS.values())
-        if method not in (None, folder.format.method):
-            raise InputError(f"{path}: a model for --method {folder.format.method}, not {method}")
+        folder.require_method(method)
         for name, array in folder.arrays.items():
             largest = _LARGEST_SCORE if name in ("counted", *readers.LAYOUTS) else 1e9
             folder.require(array.size > 0 and np.abs(array, dtype=float).max() <= largest, name)

@@ -8,14 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from triptych.coding import libsvm, products
+from triptych.coding import digest, libsvm, products
 from triptych.coding.method import CODING, STATUSES, Setting
 from triptych.coding.model import CodingModel
 from triptych.coding.predictor import DECIMALS, Predictions, Predictor
 from triptych.core.alphabets import DNA
 from triptych.core.batches import Batch
-from triptych.core.report import Breakdown
-from triptych.core.results import Panel, Rows
+from triptych.core.results import Groups, Panel, Rows
 from triptych.core.sequences import open_sequences
 from triptych.core.texts import Texts, join_rows
 
@@ -25,16 +24,21 @@ PANEL = Panel(
     columns=("probability", "strand", "cds_start", "cds_end", "frameshifts", "model"),
     statuses=STATUSES,
     citation="PORTRAIT (Arrial et al. 2009, doi:10.1186/1471-2105-10-239)",
+    digest=digest.digest,
+    digested=digest.FILES,
+    label_types=(str,),
+    is_sound=digest.is_sound,
+    own_sums=1,  # transcripts with a frameshift
 )
 
-_TENTHS = [f"{tenth / 10:.1f} to {(tenth + 1) / 10:.1f}" for tenth in range(10)]
+_GROUPS = Groups(len(digest.KINDS), lambda _: dict(enumerate(zip(digest.KINDS, strict=True))))
 
 
 def predict_transcripts(
     transcripts: Path,
     output: Path,
     *,
-    model: Path | None = None,
+    model: Path | CodingModel | None = None,
     method: str | None = None,
     setting: Setting | None = None,
     svms: Mapping[str, Path] | None = None,
@@ -47,7 +51,8 @@ def predict_transcripts(
     `model` and `method` are as for `CodingModel.open`, and `svms` as for `Predictor`.
     """
     with open_sequences(transcripts, DNA) as batches:
-        opened, setting = CodingModel.open(model, method), setting or Setting()
+        opened = model if isinstance(model, CodingModel) else CodingModel.open(model, method)
+        setting = setting or Setting()
         predictor, headers = Predictor(opened, setting, svms), dict(products.FILES)
         for name, svm in predictor.classifiers.items() if export_libsvm else ():
             stem = f"libsvm/{name}"
@@ -56,20 +61,15 @@ def predict_transcripts(
                 f"{stem}.features": "",
                 f"{stem}.ids": "",
             }
-        with PANEL.results(output, "transcripts", list(headers), force=force) as results:
-            for name, header in headers.items():
-                results.write_text(name, header)
+        with PANEL.results(output, "transcripts", headers, force=force) as results:
             compute = functools.partial(_rows, predictor, export_libsvm)
-            tally = results.write_table(batches, compute, len(_TENTHS), threads)
-            counts = dict(zip(_TENTHS, tally.groups.tolist(), strict=True))
-            breakdown = Breakdown(
-                "probabilities", "Transcripts by their probability of coding", counts
-            )
+            tally = results.write_table(batches, compute, _GROUPS, threads)
             options = {"method": opened.folder.format.method, **setting._asdict()}
             for name, path in (svms or {}).items():
                 text = libsvm.format_model(predictor.classifiers[name]).encode()
                 options[name] = f"{path.name} ({hashlib.sha256(text).hexdigest()[:16]})"
-            return results.write_summary(tally, [transcripts], opened.folder, options, breakdown)
+            facts = {"inputs": [transcripts.name], "database": opened.folder.identity}
+            return results.finish(tally, facts | {"options": options})
 
 
 def _rows(predictor: Predictor, export_libsvm: bool, batch: Batch) -> Rows:
@@ -87,8 +87,9 @@ def _rows(predictor: Predictor, export_libsvm: bool, batch: Batch) -> Rows:
     ]
     others = products.make_products(batch, status, description.is_reverse, probabilities, genes)
     others |= _libsvm_rows(predictor, batch, calls) if export_libsvm else {}
-    tenths = np.minimum(probability[is_judged] * 10 + 1e-9, 9).astype(np.int64)
-    return Rows(batch, status, cells, tenths, None, others)
+    kinds = np.append(1 + 2 * genes.has_start + genes.has_stop, 0)[gene]
+    is_shifted = np.append(places[2] > 0, 0.0)[gene, None]
+    return Rows(batch, status, cells, kinds, is_shifted, probability[is_judged], others)
 
 
 def _libsvm_rows(predictor: Predictor, batch: Batch, calls: Predictions) -> dict[str, bytes]:

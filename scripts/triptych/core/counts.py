@@ -1,21 +1,26 @@
 """Tables of abundance: a row for each gene, contig or transcript, and a column for each sample."""
 
 import array
+import collections
+import functools
 import math
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from triptych.core.errors import InputError
 from triptych.core.jit import Array
+from triptych.core.progress import log
 from triptych.core.tables import Header, Lines, is_formula, open_lines, possible_headers, rows_below
 
 # What spreadsheets, featureCounts, salmon, kallisto and CoverM call the first column.
 _ID_NAMES = re.compile(r"id|name|(gene|contig|transcript|protein|orf|feature|target)[ _]?(id)?")
 _NOT_SAMPLES = re.compile(r"chr|start|end|strand|(eff(ective)?_?)?length|description|product")
+_READ_COUNTS = ("numreads", "est_counts", "expected_count")  # salmon, kallisto and RSEM
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
@@ -30,6 +35,73 @@ class Counts:
 
     def rows(self, ids: Iterable[str]) -> Array:
         return np.array([self.row_of_id.get(name, -1) for name in ids], np.int64)
+
+    def of_sample(self, sample: str) -> "Counts":
+        """Keep only the column that is a sample's."""
+        column = column_of(sample, self.samples)
+        if column is None:
+            raise InputError(f"{self.path}: it has several columns, and none is named {sample!r}")
+        return replace(self, samples=[self.samples[column]], values=self.values[:, [column]])
+
+    @functools.cached_property
+    def genes_of_contig(self) -> dict[str, list[int]]:
+        """The rows, by the contig that each would be on if it were of a gene."""
+        genes = collections.defaultdict(list)
+        for name, row in self.row_of_id.items():
+            genes[contig_of(name)].append(row)
+        return dict(genes)
+
+
+class Weigher:
+    """Looks up records' counts, and notes which rows were used. Safe to call from threads."""
+
+    def __init__(self, counts: Counts | Path, sequences: Path) -> None:
+        self._counts = read_counts(counts) if isinstance(counts, Path) else counts
+        self._sequences, self.samples = sequences, self._counts.samples
+        self._is_used = np.zeros(len(self._counts.values), bool)
+
+    def of_genes(self, ids: Sequence[str], contigs: Sequence[str] | None) -> Array:
+        """A gene that the table lacks takes the counts of its contig."""
+        rows = self._counts.rows(ids)
+        if contigs:
+            rows = np.where(rows < 0, self._counts.rows(contigs), rows)
+        self._is_used[rows] = True
+        return self._counts.values[rows]
+
+    def of_contigs(self, ids: Sequence[str]) -> Array:
+        """A contig that the table lacks takes the sum of its genes."""
+        rows = self._counts.rows(ids)
+        self._is_used[rows[rows >= 0]] = True
+        values: Array = self._counts.values[rows]
+        for at in np.flatnonzero(rows < 0).tolist():
+            genes = self._counts.genes_of_contig.get(ids[at], [-1])
+            values[at], self._is_used[genes] = self._counts.values[genes].sum(axis=0), True
+        return values
+
+    def finish(self) -> dict[str, Any]:
+        """Check that the table fits the input, and return what a summary says of it."""
+        path, used, lacks_some = self._counts.path, self._is_used[:-1], self._is_used[-1]
+        if lacks_some and not used.any():
+            raise InputError(f"{path}: it has none of the ids in {self._sequences}")
+        if lacks_some:
+            log.warning("warning: some ids are not in %s, and count as zero in its samples", path)
+        if unused := int((~used).sum()):
+            log.warning("warning: %s rows of %s are not in the input", f"{unused:,}", path)
+        return {"counts_table": path.name, "counts_rows": len(used), "counts_not_in_input": unused}
+
+
+def contig_of(gene: str) -> str:
+    """Gene callers name a gene after its contig, with a serial number."""
+    contig, _, serial = gene.rpartition("_")
+    return contig if serial.isdecimal() else gene
+
+
+def column_of(sample: str, columns: Sequence[str]) -> int | None:
+    """Find the column that is named after a sample, is the only one, or is that of reads."""
+    named = [at for at, name in enumerate(columns) if name == sample]
+    named += [at for at, name in enumerate(columns) if name.casefold() == sample.casefold()]
+    named += [at for at, name in enumerate(columns) if name.lower() in _READ_COUNTS]
+    return named[0] if named else 0 if len(columns) == 1 else None
 
 
 def read_counts(path: Path) -> Counts:

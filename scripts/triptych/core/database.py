@@ -73,6 +73,10 @@ class Database:
         if not condition:
             raise InputError(f"{self.path}: the database is damaged: impossible {subject}")
 
+    def require_method(self, method: str | None) -> None:
+        if method not in (None, self.format.method):
+            raise InputError(f"{self.path}: made for --method {self.format.method}, not {method}")
+
     def require_offsets(self, name: str, end: int) -> None:
         """Check that an array rises from 0 to at most `end`."""
         offsets = self.arrays[name].ravel()

@@ -1,4 +1,4 @@
-"""The result folder that every panel writes: its table, `summary.json` and `report.html`."""
+"""The result folder that every panel writes: its table, its totals, and all that they give."""
 
 import contextlib
 import functools
@@ -10,79 +10,125 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from triptych.core.batches import Batch
-from triptych.core.database import Database
 from triptych.core.errors import InputError
 from triptych.core.jit import Array
 from triptych.core.parallel import ordered_map
 from triptych.core.progress import log, progress
-from triptych.core.report import Breakdown, render_report
-from triptych.core.staging import read_record, staged_folder, write_record
+from triptych.core.report.page import REPORT, Section, Table, listing, report_files
+from triptych.core.staging import SIGNATURE, read_record, staged_folder, write_files, write_record
+from triptych.core.tally import BINS, TALLY, Label, Tally
 from triptych.core.texts import Texts, join_rows
 
 SUMMARY = "summary.json"
-REPORT = "report.html"
-
 
 Item = TypeVar("Item")
+Summary = dict[str, Any]
+
+_FIELDS = {"inputs": list, "database": dict, "options": dict, "unit": str, "version": str}
 
 
 class Rows(NamedTuple):
     """A batch's part of the results.
 
     `statuses` index the panel's statuses, and `cells` are the columns after `id` and `status`.
-    `groups` has an entry for each record that the panel wants counted, such as its taxon, and
-    `weights` are added up by the same groups. `others` are appended to the files that they name.
+    Each record counts for one of `groups`, and adds its row of `sums` to it. `strengths`, from 0
+    to 1, are those of the calls. `others` are appended to the files that they name.
     """
 
     batch: Batch
     statuses: Array
     cells: Sequence[Texts]
     groups: Array
-    weights: Array | None = None
-    others: Mapping[str, bytes] = {}
+    sums: Array | None
+    strengths: Array
+    others: Mapping[str, bytes]
 
 
-class Tally(NamedTuple):
-    statuses: dict[str, int]
-    groups: Array
-    weights: Array
+class Groups(NamedTuple):
+    """`label` picks and describes the groups to keep, given the numbers of those with records."""
+
+    size: int
+    label: Callable[[list[int]], Mapping[int, Label]]
+    samples: Sequence[str] = ()
+
+
+class Digest(NamedTuple):
+    """What a tally gives: files, entries for the summary, and the body of the report."""
+
+    files: Mapping[str, str]
+    entries: Mapping[str, Any]
+    headline: str
+    sections: Sequence[Section]
 
 
 @dataclass(frozen=True)
 class Panel:
-    """What a panel's results look like. `columns` are those after `id` and `status`."""
+    """What a panel's results look like.
+
+    `columns` are those after `id` and `status`. `digested` names the files and plots of `digest`.
+    `label_types` and `own_sums` describe the tally, and `is_sound` checks one that was read.
+    """
 
     name: str
     question: str
     columns: Sequence[str]
     statuses: Sequence[str]
     citation: str
+    digest: Callable[[Tally, Summary], Digest]
+    digested: Sequence[str]
+    label_types: Sequence[type]
+    is_sound: Callable[[Tally], bool]
+    own_sums: int = 0
 
     @property
     def table(self) -> str:
         return f"{self.name}.tsv"
 
+    @property
+    def derived(self) -> list[str]:
+        """The files that come of the tally."""
+        return [*self.digested, TALLY, REPORT]
+
     @contextlib.contextmanager
     def results(
-        self, target: Path, unit: str, other_files: Sequence[str] = (), *, force: bool
+        self, target: Path, unit: str, headers: Mapping[str, str], *, force: bool
     ) -> Iterator["Results"]:
-        """Give a writer whose files appear in `target` when the block ends without an error."""
-        files = [self.table, *other_files, REPORT]
+        """Give a writer whose files appear in `target` when the block ends without an error.
+
+        `headers` has the beginning of each file that is neither the table nor derived.
+        """
+        headers = {self.table: "\t".join(["id", "status", *self.columns]) + "\n", **headers}
+        files = [*headers, *self.derived]
         with staged_folder(target, SUMMARY, files, force=force) as folder:
-            for name in other_files:
-                (folder / name).parent.mkdir(exist_ok=True)
-                (folder / name).touch()
+            write_files(folder, headers)
             yield Results(self, folder, unit, files)
 
-    def read_summary(self, result: Path) -> dict[str, Any]:
-        summary = read_record(result / SUMMARY) if result.is_dir() else None
+    def read_summary(self, result: Path) -> Summary:
+        summary = read_record(result / SUMMARY)
         if (
             not summary
             or summary.get("panel") != self.name
-            or not isinstance(summary.get("options"), dict)
+            or not all(isinstance(summary.get(key), kind) for key, kind in _FIELDS.items())
         ):
             raise InputError(f"{result}: not a folder of {self.name} results")
         return summary
+
+    def read_tally(self, result: Path) -> Tally:
+        tally = Tally.read(result / TALLY, self.label_types, self.own_sums)
+        if list(tally.statuses) != list(self.statuses) or not self.is_sound(tally):
+            raise InputError(f"{result / TALLY}: this file of the result is damaged")
+        return tally
+
+    def describe_method(self, summary: Summary) -> str:
+        options, database = dict(summary["options"]), summary["database"]
+        method = options.pop("method", database.get("method"))
+        settings = ", ".join(f"{name.replace('_', ' ')} {own}" for name, own in options.items())
+        return (
+            f"triptych {summary['version']}, {self.name}, with the method {method}"
+            f"{f' ({settings})' if settings else ''}. "
+            f"Reference: {database.get('name')} (checksum {database.get('checksum')}). "
+            f"The method builds on {self.citation}."
+        )
 
 
 @dataclass(frozen=True)
@@ -93,14 +139,9 @@ class Results:
     files: Sequence[str]
 
     def write_table(
-        self,
-        items: Iterable[Item],
-        compute: Callable[[Item], Rows],
-        groups: int,
-        threads: int,
-        weight_shape: tuple[int, ...] = (),
+        self, items: Iterable[Item], compute: Callable[[Item], Rows], groups: Groups, threads: int
     ) -> Tally:
-        """Write one row per record, in input order, and count statuses and groups."""
+        """Write one row per record, in input order, and count them."""
         names = Texts.of(self.panel.statuses)
 
         def work(item: Item) -> tuple[dict[str, bytes], Rows]:
@@ -108,9 +149,8 @@ class Results:
             lines = join_rows([rows.batch.ids, names.take(rows.statuses), *rows.cells])
             return {self.panel.table: lines, **rows.others}, rows
 
-        self.write_text(self.panel.table, "\t".join(["id", "status", *self.panel.columns]) + "\n")
-        by_status, by_group = np.zeros(len(names), np.int64), np.zeros(groups, np.int64)
-        weights = np.zeros((groups, *weight_shape))
+        by_status, histogram = np.zeros(len(names), np.int64), np.zeros(BINS, np.int64)
+        totals = np.zeros((1 + self.panel.own_sums + len(groups.samples), groups.size))
         with contextlib.ExitStack() as stack, progress(self.panel.name, self.unit) as update:
             file = functools.cache(
                 lambda name: stack.enter_context((self.folder / name).open("ab"))
@@ -119,41 +159,40 @@ class Results:
                 for name, part in parts.items():
                     file(name).write(part)
                 np.add.at(by_status, rows.statuses, 1)
-                np.add.at(by_group, rows.groups, 1)
-                if rows.weights is not None:
-                    np.add.at(weights, rows.groups, rows.weights)
+                np.add.at(
+                    histogram, (rows.strengths * BINS + 1e-9).clip(0, BINS - 1).astype(int), 1
+                )
+                sums = [1.0, *([] if rows.sums is None else rows.sums.T)]
+                for total, values in zip(totals, sums, strict=True):
+                    np.add.at(total, rows.groups, values)
                 update(int(by_status.sum()), rows.batch.share_read)
         statuses = dict(zip(self.panel.statuses, by_status.tolist(), strict=True))
-        return Tally(statuses, by_group, weights)
+        labels = dict(sorted(groups.label(np.flatnonzero(totals[0]).tolist()).items()))
+        return Tally(statuses, histogram, labels, totals.T[list(labels)], list(groups.samples))
 
-    def write_text(self, name: str, text: str) -> None:
-        (self.folder / name).write_bytes(text.encode(errors="replace"))
+    def finish(self, tally: Tally, facts: Mapping[str, Any]) -> Summary:
+        """Write the derived files and `summary.json`, and return the summary.
 
-    def write_summary(
-        self,
-        tally: Tally,
-        inputs: Iterable[Path],
-        database: Database,
-        options: Mapping[str, Any],
-        breakdown: Breakdown,
-        **details: Any,
-    ) -> dict[str, Any]:
-        """Write `summary.json` and `report.html`, and return the summary."""
-        summary = {
-            "panel": self.panel.name,
-            "inputs": [path.name for path in inputs],
-            "database": database.identity,
-            "options": dict(options),
-            "unit": self.unit,
-            "records": sum(tally.statuses.values()),
-            "counts": tally.statuses,
-            **details,
-            breakdown.key: breakdown.counts,
-            "files": self.files,
-        }
-        if not summary["records"]:
+        `facts` are the names of the `inputs`, the `database`, the `options`, and the panel's own.
+        """
+        summary: Summary = {**SIGNATURE, "panel": self.panel.name, **facts}
+        summary |= {"unit": self.unit, "records": tally.records, "counts": tally.statuses}
+        if not tally.records:
             log.warning("warning: the input holds no %s, so the results are empty", self.unit)
-        page = render_report(self.panel.question, self.panel.citation, summary, breakdown)
-        self.write_text(REPORT, page)
-        write_record(self.folder / SUMMARY, summary)
-        return summary
+        digest = self.panel.digest(tally, summary)
+        inputs = listing(list(map(str, summary["inputs"])))
+        rows = [(name, n, 100 * n / (tally.records or 1)) for name, n in tally.statuses.items()]
+        statuses = Section(
+            "Statuses",
+            f"Each of the {self.unit} has a row in {self.panel.table}.",
+            table=Table(["status", self.unit, "%"], [row for row in rows if row[1]]),
+        )
+        report = report_files(
+            self.panel.question,
+            [f"{tally.records:,} {self.unit} in {inputs}.", digest.headline],
+            [*digest.sections, statuses],
+            [self.panel.describe_method(summary)],
+        )
+        write_files(self.folder, {**digest.files, TALLY: tally.dumps(), **report})
+        summary |= {**digest.entries, "headline": digest.headline, "files": self.files}
+        return write_record(self.folder / SUMMARY, summary)

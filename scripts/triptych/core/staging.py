@@ -18,6 +18,7 @@ from triptych import __version__
 from triptych.core.errors import InputError
 
 PROGRAM = "triptych"
+SIGNATURE = {"program": PROGRAM, "version": __version__}
 
 
 @contextlib.contextmanager
@@ -59,17 +60,24 @@ def staged_folder(
         shutil.rmtree(stage, ignore_errors=True)
 
 
-def write_record(path: Path, content: Mapping[str, Any]) -> None:
-    """Write a record. `content["files"]` names the folder's other files."""
-    record = {"program": PROGRAM, "version": __version__, **content}
+def write_files(folder: Path, texts: Mapping[str, str]) -> None:
+    for name, text in texts.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(text.encode(errors="replace"))
+
+
+def write_record(path: Path, content: Mapping[str, Any]) -> dict[str, Any]:
+    """Write a record, and return it. `content["files"]` names the folder's other files."""
+    record = {**SIGNATURE, **content}
     path.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    return record
 
 
 def read_record(path: Path) -> dict[str, Any] | None:
     """Return a record, or None if the file is missing or is not one of ours."""
     try:
         record = json.loads(path.read_bytes())
-    except (FileNotFoundError, IsADirectoryError, ValueError):
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, ValueError, RecursionError):
         return None
     is_ours = isinstance(record, dict) and record.get("program") == PROGRAM
     return record if is_ours and isinstance(record.get("files"), list | dict) else None

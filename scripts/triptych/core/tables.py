@@ -154,6 +154,15 @@ def is_formula(text: str) -> bool:
     return text.startswith(("=", "+", "-", "@"))
 
 
+def as_text(cell: str) -> str:
+    """Keep a spreadsheet from running a name."""
+    return f"'{cell}" if is_formula(cell) else cell
+
+
+def format_number(value: float) -> str:
+    return f"{value:.6f}".rstrip("0").rstrip(".")
+
+
 def format_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     """Return tab-separated lines, in which None is an empty cell."""
     lines = (("" if cell is None else str(cell) for cell in row) for row in (header, *rows))

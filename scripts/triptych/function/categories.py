@@ -1,4 +1,4 @@
-"""NCBI's functional categories, in their customary order."""
+"""NCBI's functional categories, in their customary order and colours."""
 
 from collections.abc import Iterable
 
@@ -36,6 +36,18 @@ GROUPS = {
     "Metabolism": "CGEFHIPQ",
     "Poorly characterized": "RS",
 }
+_COLOURS = dict(
+    zip(
+        CATEGORIES,
+        (
+            *("FCCCFC", "FCDCFC", "FCDCEC", "FCDCDC", "FCDCCC", "FCFCDC", "FCFCCC", "FCFCBC"),
+            *("FCFCAC", "ECFCAC", "DCFCAC", "CCFCAC", "BCFCAC", "ACFCAC", "9CFCAC", "9CFC9C"),
+            *("BCFCFC", "CCFCFC", "DCFCFC", "DCECFC", "DCDCFC", "DCCCFC", "CCCCFC", "BCCCFC"),
+            *("E0E0E0", "CCCCCC"),
+        ),
+        strict=True,
+    )
+)
 
 
 def in_order(letters: Iterable[str]) -> list[str]:
@@ -46,6 +58,14 @@ def in_order(letters: Iterable[str]) -> list[str]:
 
 def describe(letter: str) -> str:
     return CATEGORIES.get(letter, "Other")
+
+
+def title_of(letter: str) -> str:
+    return f"{letter}: {describe(letter)}"
+
+
+def colour_of(letter: str) -> str:
+    return f"#{_COLOURS.get(letter, 'AAAAAA')}"
 
 
 def group_of(letter: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from triptych.core.errors import InputError
-from triptych.core.tables import Row, is_formula, open_lines, parse_table
+from triptych.core.tables import Row, as_text, open_lines, parse_table
 from triptych.function import published
 from triptych.function.database import Cog
 
@@ -115,8 +115,7 @@ def parse_categories(row: Row) -> str:
 
 
 def _as_text(cell: str) -> str:
-    cell = "" if cell == "-" else " ".join(cell.split())
-    return f"'{cell}" if is_formula(cell) else cell
+    return as_text("" if cell == "-" else " ".join(cell.split()))
 
 
 def _span(row: Row) -> tuple[int, int]:

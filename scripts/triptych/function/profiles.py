@@ -8,20 +8,23 @@ from typing import Literal
 import numpy as np
 
 from triptych.core.jit import Array
-from triptych.core.tables import format_table
-from triptych.function.categories import describe, group_of, in_order
+from triptych.core.tables import format_number, format_table
+from triptych.function.categories import describe, group_of, in_order, title_of
 from triptych.function.database import Cog
 from triptych.function.queries import ANNOTATED, NO_HIT, STATUSES
 
 Rule = Literal["split", "first", "each"]
 
 
+def category_shares(letters: str, rule: Rule) -> dict[str, float]:
+    """A COG is `split` evenly among its categories, or counts for the `first` or for `each`."""
+    counted = letters[:1] if rule == "first" else letters
+    return {letter: 1 / len(letters) if rule == "split" else 1 for letter in counted}
+
+
 @dataclass(frozen=True)
 class Profile:
-    """`totals` has a row for each COG and then each status; a column of records, then of samples.
-
-    A COG with several categories is `split` evenly among them, or counts for the `first` or `each`.
-    """
+    """`totals` has a row for each COG, then each status; a column of records, then of samples."""
 
     cogs: Sequence[Cog]
     totals: Array
@@ -51,11 +54,11 @@ class Profile:
 
     def krona(self) -> str:
         lines = [
-            [_number(part[0]), group_of(letter), f"{letter}: {describe(letter)}"]
+            [format_number(part[0]), group_of(letter), title_of(letter)]
             + [f"{cog.id} {cog.name}".strip()] * bool(cog.id)
             for letter, cog, part in self._shares()
         ]
-        lines += [[_number(total[0]), status] for status, total in self._others() if total[0]]
+        lines += [[format_number(total[0]), status] for status, total in self._others() if total[0]]
         return "".join("\t".join(cells) + "\n" for cells in lines)
 
     def _found(self) -> list[tuple[Cog, Array]]:
@@ -70,9 +73,8 @@ class Profile:
 
     def _shares(self) -> Iterable[tuple[str, Cog, Array]]:
         for cog, total in self._found():
-            letters = cog.categories[:1] if self.rule == "first" else cog.categories
-            for letter in letters:
-                yield letter, cog, total / len(letters) if self.rule == "split" else total
+            for letter, share in category_shares(cog.categories, self.rule).items():
+                yield letter, cog, total * share
 
     def _sum(self, parts: Iterable[tuple[str, Array]]) -> dict[str, Array]:
         sums: dict[str, Array] = collections.defaultdict(lambda: np.zeros(self.totals.shape[1]))
@@ -84,9 +86,5 @@ class Profile:
         """The records without a call come last, under their statuses."""
         padding = [""] * (len(keys) - 1)
         rows = [*rows, *(([status, *padding], total) for status, total in self._others())]
-        cells = ([*names, *map(_number, total)] for names, total in rows)
+        cells = ([*names, *map(format_number, total)] for names, total in rows)
         return format_table([*keys, "count", *self.samples], cells)
-
-
-def _number(value: float) -> str:
-    return f"{value:.6f}".rstrip("0").rstrip(".")

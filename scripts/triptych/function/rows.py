@@ -1,18 +1,18 @@
 """A batch's part of every file that has a row for each record or hit."""
 
+from typing import Any
+
 import numpy as np
 
 from triptych.core.batches import Batch
-from triptych.core.counts import Counts
-from triptych.core.errors import InputError
+from triptych.core.counts import Weigher
 from triptych.core.jit import Array
-from triptych.core.progress import log
 from triptych.core.results import Rows
 from triptych.core.texts import Texts, join_rows
 from triptych.function.annotator import Annotations, Annotator
 from triptych.function.hits import FOREST, STAGES, Hits
 from triptych.function.inputs import Input
-from triptych.function.queries import ANNOTATED, NO_GENES, STATUSES, Queries
+from triptych.function.queries import ANNOTATED, NO_GENES, Queries
 
 LEADING_COLUMNS = (
     "cog",
@@ -43,28 +43,19 @@ class RowWriter:
     """
 
     def __init__(
-        self, source: Input, annotator: Annotator, unannotated: list[str], counts: Counts | None
+        self, source: Input, annotator: Annotator, unannotated: list[str], weigher: Weigher | None
     ) -> None:
         self._source, self._make_queries = source, source.query_maker()
-        self._annotator, self._unannotated, self._counts = annotator, unannotated, counts
+        self._annotator, self._unannotated, self._weigher = annotator, unannotated, weigher
         self._cogs = Texts.of(["\t".join(cog[:3]) for cog in annotator.cogs] + ["\t\t"])
-        self._is_counted = np.zeros(len(counts.values) if counts else 0, bool)
         self._batch_sizes: list[int] = []
-        self.groups = len(annotator.cogs) + len(STATUSES)
 
-    def finish(self) -> dict[str, int]:
+    def finish(self) -> dict[str, Any]:
         """Check that the counts fit the input, and return what the summary adds of both."""
-        details = {"contigs": sum(self._batch_sizes)} if self._source.kind == "contigs" else {}
-        if not self._counts:
-            return details
-        path, used, lacks_some = self._counts.path, self._is_counted[:-1], self._is_counted[-1]
-        if lacks_some and not used.any():
-            raise InputError(f"{path}: it has none of the ids in {self._source.sequences}")
-        if lacks_some:
-            log.warning("warning: some ids are not in %s, and count as zero in its samples", path)
-        if unused := int((~used).sum()):
-            log.warning("warning: %s rows of %s are not in the input", f"{unused:,}", path)
-        return details | {"counts_not_in_input": unused}
+        details: dict[str, Any] = (
+            {"contigs": sum(self._batch_sizes)} if self._source.kind == "contigs" else {}
+        )
+        return details | (self._weigher.finish() if self._weigher else {})
 
     def __call__(self, batch: Batch) -> Rows:
         self._batch_sizes.append(len(batch))
@@ -85,7 +76,9 @@ class RowWriter:
             others[name] = reads.originals.take(missed).concatenate()
         groups = np.where(calls.cog < 0, len(self._annotator.cogs) + calls.status, calls.cog)
         cells = self._record_cells(queries, calls, hit_cells)
-        return Rows(queries.records, calls.status, cells, groups, self._weights(queries), others)
+        best, weights = calls.best[calls.best >= 0], self._weights(queries)
+        identities = calls.hits.identities[best] / calls.hits.columns[best]
+        return Rows(queries.records, calls.status, cells, groups, weights, identities, others)
 
     def _hit_cells(self, queries: Queries, hits: Hits) -> dict[str, Texts]:
         """`cog` holds the categories and the name too."""
@@ -130,11 +123,7 @@ class RowWriter:
         ]
 
     def _weights(self, queries: Queries) -> Array | None:
-        """A gene that the counts lack takes those of its contig."""
-        if not self._counts:
+        if not self._weigher:
             return None
-        rows = self._counts.rows(queries.records.ids.tolist())
-        if queries.contigs:
-            rows = np.where(rows < 0, self._counts.rows(queries.contigs.tolist()), rows)
-        self._is_counted[rows] = True
-        return self._counts.values[rows]
+        contigs = queries.contigs.tolist() if queries.contigs else None
+        return self._weigher.of_genes(queries.records.ids.tolist(), contigs)

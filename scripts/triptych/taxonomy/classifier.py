@@ -78,7 +78,7 @@ class Classifier:
         self._thresholds = np.array([species] + [higher] * (len(RANKS) - 1))[:, None]
         # A column for each genome, and a last one of zeros for the reads without a winner.
         self._lineages = np.pad(database.tree.lineages.T, ((0, 0), (0, 1)))
-        self._only_shard = database.open_shard(0) if database.shard_count == 1 else None
+        self._only_shard = database.only_shard
 
     def classify(self, batch: Batch, evidence: Any = None) -> Calls:
         """Classify one batch. For many, and a database in shards, pass them through `searched`."""

@@ -1,5 +1,6 @@
 """Classifying files of reads, and writing all that comes of it."""
 
+import functools
 import itertools
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,13 +10,14 @@ import numpy as np
 
 from triptych.core.alphabets import DNA
 from triptych.core.batches import Batch
+from triptych.core.counts import Counts, Weigher
 from triptych.core.jit import Array
 from triptych.core.pairs import open_pairs
-from triptych.core.report import Breakdown
-from triptych.core.results import Panel, Rows
+from triptych.core.results import Groups, Panel, Rows
 from triptych.core.sequences import open_sequences
+from triptych.core.staging import write_files
 from triptych.core.texts import Texts, join_rows
-from triptych.taxonomy import trail
+from triptych.taxonomy import digest, trail
 from triptych.taxonomy.classifier import (
     CLASSIFIED,
     CONFIDENCE_DECIMALS,
@@ -24,8 +26,7 @@ from triptych.taxonomy.classifier import (
     Searched,
 )
 from triptych.taxonomy.database import TaxonomyDatabase
-from triptych.taxonomy.profiles import Profile
-from triptych.taxonomy.tree import RANKS, Tree
+from triptych.taxonomy.tree import RANKS
 
 PANEL = Panel(
     name="taxonomy",
@@ -33,59 +34,70 @@ PANEL = Panel(
     columns=("taxid", "rank", "name", "confidence", "genome", "score"),
     statuses=STATUSES,
     citation="NBC-MP (Matsushita et al. 2014, doi:10.7717/peerj.559)",
+    digest=digest.digest,
+    digested=digest.FILES,
+    label_types=digest.LABEL_TYPES,
+    is_sound=digest.is_sound,
+    own_sums=1,  # copies
 )
 
-_KRAKEN_READS, _KRAKEN_REPORT = "kraken.out", "kraken.report"
-_ABUNDANCE, _CAMI, _KRONA = "abundance.tsv", "cami.profile", "krona.txt"
-_FILES = (_KRAKEN_REPORT, _KRAKEN_READS, _ABUNDANCE, _CAMI, _KRONA, trail.TAXA, trail.CONFIDENCES)
-_TAXA_IN_SUMMARY = 20
+_KRAKEN_READS = "kraken.out"
 
 
 def classify_reads(
     reads: Path,
     mates: Path | None = None,
     *,
-    database: Path,
+    database: Path | TaxonomyDatabase,
     output: Path,
+    method: str | None = None,
     min_confidence: float | None = None,
     min_species_confidence: float | None = None,
     write_reads: bool = False,
     sample: str | None = None,
+    counts: Path | Counts | None = None,
+    unit: str = "reads",
     threads: int = 1,
     force: bool = False,
 ) -> dict[str, Any]:
     """Classify a file of reads, or two of mates, write the results, and return the summary.
 
-    The thresholds are those of `Classifier`. `write_reads` also sorts the reads into files of
-    classified and unclassified ones. `sample` is for the CAMI profile; by default it is the name
-    of `reads` up to its first dot.
+    The thresholds are those of `Classifier`, and `method` must be the database's. `write_reads`
+    also sorts the reads into files of classified and unclassified ones. `sample` is for the CAMI
+    profile; by default it is the name of `reads` up to its first dot. `counts` is a table of
+    contigs by samples, and `unit` is what the summary calls single records.
     """
-    inputs = [reads, mates] if mates else [reads]
+    inputs, unit = ([reads, mates], "pairs") if mates else ([reads], unit)
+    weigher = Weigher(counts, reads) if counts else None
     with open_pairs(reads, mates) if mates else open_sequences(reads, DNA) as stream:
         first = list(itertools.islice(stream, 1))
         read_files = _name_read_files(first, len(inputs)) if write_reads else []
-        files = [*_FILES, *itertools.chain(*read_files)]
-        with PANEL.results(output, "pairs" if mates else "reads", files, force=force) as results:
-            opened = TaxonomyDatabase.open(database)
+        files = [_KRAKEN_READS, trail.TAXA, trail.CONFIDENCES, *itertools.chain(*read_files)]
+        with PANEL.results(output, unit, dict.fromkeys(files, ""), force=force) as results:
+            if isinstance(database, Path):
+                database = TaxonomyDatabase.open(database)
+            database.folder.require_method(method)
             classifier = Classifier(
-                opened, min_confidence=min_confidence, min_species_confidence=min_species_confidence
+                database,
+                min_confidence=min_confidence,
+                min_species_confidence=min_species_confidence,
             )
-            items, tree = classifier.searched(itertools.chain(first, stream), threads), opened.tree
-            tally = results.write_table(
-                items, _RowWriter(classifier, read_files), len(tree.names), threads
+            groups = Groups(
+                len(database.tree.names),
+                functools.partial(digest.label_nodes, database.tree),
+                weigher.samples if weigher else (),
             )
-
-            unclassified = sum(tally.statuses.values()) - tally.statuses["classified"]
-            profile = Profile(tree, tally.groups, tally.weights, unclassified)
-            results.write_text(_KRAKEN_REPORT, profile.kraken_report())
-            results.write_text(_ABUNDANCE, profile.abundance())
-            results.write_text(_CAMI, profile.cami(sample or reads.name.split(".")[0]))
-            results.write_text(_KRONA, profile.krona())
-            results.write_text(trail.TAXA, trail.taxa_table(tree))
-            breakdown = _commonest_calls(tree, tally.groups)
-            return results.write_summary(
-                tally, inputs, opened.folder, classifier.options, breakdown
-            )
+            items = classifier.searched(itertools.chain(first, stream), threads)
+            writer = _RowWriter(classifier, read_files, weigher)
+            tally = results.write_table(items, writer, groups, threads)
+            write_files(results.folder, {trail.TAXA: trail.taxa_table(database.tree)})
+            facts = {
+                "inputs": [path.name for path in inputs],
+                "sample": sample or reads.name.split(".")[0],
+                "database": database.folder.identity,
+                "options": classifier.options,
+            }
+            return results.finish(tally, facts | (weigher.finish() if weigher else {}))
 
 
 def _name_read_files(first: Sequence[Batch], inputs: int) -> list[tuple[str, str]]:
@@ -101,7 +113,10 @@ def _name_read_files(first: Sequence[Batch], inputs: int) -> list[tuple[str, str
 class _RowWriter:
     """Classifies a batch, and formats its part of every file that has a row for each read."""
 
-    def __init__(self, classifier: Classifier, read_files: Sequence[tuple[str, str]]) -> None:
+    def __init__(
+        self, classifier: Classifier, read_files: Sequence[tuple[str, str]], weigher: Weigher | None
+    ) -> None:
+        self._weigher = weigher
         self._classifier, self._read_files, tree = classifier, read_files, classifier.database.tree
         # The root stands for no call.
         taxa = list(zip(tree.taxids.tolist(), tree.ranks.tolist(), tree.names, strict=True))[1:]
@@ -114,11 +129,10 @@ class _RowWriter:
         batch, database = item.batch, self._classifier.database
         calls = self._classifier.classify(*item)
         classified = calls.status == CLASSIFIED
+        has_confidence = classified & database.searcher.has_confidence
         cells = [
             self._taxa.take(calls.node),
-            Texts.of_numbers(calls.confidence, CONFIDENCE_DECIMALS).where(
-                classified & database.searcher.has_confidence
-            ),
+            Texts.of_numbers(calls.confidence, CONFIDENCE_DECIMALS).where(has_confidence),
             database.folder.texts["genome_ids"].take(calls.genome).where(classified),
             Texts.of_numbers(calls.score, database.searcher.score_decimals).where(classified),
         ]
@@ -131,7 +145,11 @@ class _RowWriter:
                 others[name] = reads.originals.take(np.flatnonzero(wanted)).concatenate()
         bases = np.sum([reads.lengths for reads in batch.reads], axis=0)
         copies = bases / database.folder.arrays["genome_lengths"][calls.genome]
-        return Rows(batch, calls.status, cells, calls.node[classified], copies[classified], others)
+        sums = (copies * classified)[:, None]
+        if self._weigher:
+            sums = np.hstack([sums, self._weigher.of_contigs(batch.ids.tolist())])
+        strengths = calls.confidence[has_confidence]
+        return Rows(batch, calls.status, cells, calls.node, sums, strengths, others)
 
     def _kraken_lines(self, batch: Batch, nodes: Array) -> bytes:
         """Kraken's last field lists the k-mers' taxa. We have none, which it writes as `0:0`."""
@@ -145,15 +163,3 @@ class _RowWriter:
             Texts.constant("0:0", len(batch)),
         ]
         return join_rows(columns, b"\t\t\t" + b"|" * (len(lengths) - 1) + b"\t\n")
-
-
-def _commonest_calls(tree: Tree, counts: Array) -> Breakdown:
-    commonest: dict[str, int] = {}
-    for node in np.argsort(-counts, kind="stable")[
-        : min(_TAXA_IN_SUMMARY, np.count_nonzero(counts))
-    ]:
-        label = f"{tree.names[node]} ({RANKS[tree.ranks[node]]})"
-        if label in commonest:
-            label += f", taxid {tree.taxids[node]}"
-        commonest[label] = int(counts[node])
-    return Breakdown("commonest_calls", "The commonest calls", commonest)

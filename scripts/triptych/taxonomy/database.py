@@ -1,5 +1,6 @@
 """A taxonomy database: its genomes' taxa, and an index in one or more shards."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,6 +37,11 @@ class TaxonomyDatabase:
     @property
     def shard_count(self) -> int:
         return int(self.folder.arrays["shard_count"][0])
+
+    @functools.cached_property
+    def only_shard(self) -> Callable[[Batch], Any] | None:
+        """A database of one shard keeps it open."""
+        return self.open_shard(0) if self.shard_count == 1 else None
 
     def open_shard(self, number: int) -> Callable[[Batch], Any]:
         """Map and check a shard, and return a function from a batch to its evidence there."""

@@ -3,14 +3,16 @@
 import collections
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from triptych.core.jit import Array
+from triptych.core.tables import format_number
 from triptych.taxonomy.tree import RANKS, Tree
 
 _RANK_NAMES = (*RANKS, "root")
+_ABUNDANCE_COLUMNS = "taxid", "rank", "name", "reads", "direct_reads", "read_share", "genome_share"
 _CAMI_RANKS = ("superkingdom", *RANKS[-2::-1])
 
 
@@ -18,12 +20,16 @@ class Profile:
     """Counts by taxon.
 
     A read's *copies* are its length over that of its winning genome: how much of a cell it is.
+    `weights` has a column for each of `samples`. The root stands for the reads without a call.
     """
 
-    def __init__(self, tree: Tree, reads: Array, copies: Array, unclassified: int) -> None:
-        self._tree, self._direct, self._unclassified = tree, reads, unclassified
-        self._reads = tree.clade_counts(reads)
-        self._total = max(1, unclassified + self._reads[0])
+    def __init__(
+        self, tree: Tree, reads: Array, copies: Array, weights: Array, samples: Sequence[str]
+    ) -> None:
+        self._tree, self._direct, self._unclassified = tree, np.append(0, reads[1:]), reads[0]
+        self._reads, self._total = tree.clade_counts(self._direct), max(1, reads.sum())
+        self._samples, self._unclassified_weights = samples, weights[0]
+        self._weights = tree.clade_counts(np.vstack([0 * weights[0], weights[1:]]))
         self._genome_shares = tree.clade_counts(copies) / (copies.sum() or 1)
         self._children = collections.defaultdict(list)
         for node in np.argsort(-self._reads, kind="stable")[
@@ -59,14 +65,16 @@ class Profile:
 
     def abundance(self) -> str:
         tree, none = self._tree, self._unclassified
+        weights = map(format_number, self._unclassified_weights)
         lines = [
-            _line("taxid", "rank", "name", "reads", "direct_reads", "read_share", "genome_share"),
-            _line(0, "", "unclassified", none, none, f"{none / self._total:.8f}", ""),
+            _line(*_ABUNDANCE_COLUMNS, *self._samples),
+            _line(0, "", "unclassified", none, none, f"{none / self._total:.8f}", "", *weights),
         ]
         for node in self._nodes():
             taxon = tree.taxids[node], _RANK_NAMES[tree.ranks[node]], tree.names[node]
             shares = f"{self._reads[node] / self._total:.8f}", f"{self._genome_shares[node]:.8f}"
-            lines.append(_line(*taxon, self._reads[node], self._direct[node], *shares))
+            weights = map(format_number, self._weights[node])
+            lines.append(_line(*taxon, self._reads[node], self._direct[node], *shares, *weights))
         return "".join(lines)
 
     def cami(self, sample: str) -> str:

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from triptych.core.jit import Array
+from triptych.core.tables import as_text
 
 RANKS = ("species", "genus", "family", "order", "class", "phylum", "domain")
 ROOT_RANK = len(RANKS)
@@ -60,7 +61,7 @@ class Tree:
                     for path, taxon in zip(nodes, taxa, strict=True)
                 ]
             ),
-            [taxon.name for taxon in taxa],
+            [as_text(taxon.name) for taxon in taxa],
             lineages,
         )
 
@@ -91,6 +92,13 @@ class Tree:
     def path(self, node: int) -> list[int]:
         """List the nodes from below the root down to this one."""
         return [*self.path(self.parents[node]), node] if node else []
+
+    def at_rank(self, rank: int) -> Array:
+        """For each node, itself or its ancestor of a rank; 0 if it has none."""
+        nodes = np.where(self.ranks == rank, np.arange(len(self.ranks)), 0)
+        for _ in range(rank):
+            nodes = np.where(nodes, nodes, nodes[self.parents])
+        return nodes
 
     def clade_counts(self, direct_counts: Array) -> Array:
         """Add to each node's count those of all the nodes below it."""

@@ -1,0 +1,69 @@
+"""One self-contained page: headlines, sections of plots and tables, and methods."""
+
+import base64
+import functools
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import jinja2
+
+REPORT = "report.html"
+MOST_ROWS = 200  # of a table whose length depends on the data
+
+
+class Plot(NamedTuple):
+    """The plots of one section are tabs, named by their `label`."""
+
+    file: str
+    svg: str
+    label: str = ""
+
+
+class Table(NamedTuple):
+    """A cell is text, a whole number, or a float, which is shown with two decimals."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str | float]]
+
+
+class Section(NamedTuple):
+    title: str
+    text: str
+    plots: Sequence[Plot] = ()
+    table: Table | None = None
+
+
+def report_files(
+    title: str, headlines: Sequence[str], sections: Sequence[Section], methods: Sequence[str]
+) -> dict[str, str]:
+    """Return the page and each of its plots, by their file names."""
+    script = _read("tables.js")
+    page = _template().render(
+        title=title,
+        headlines=headlines,
+        sections=sections,
+        methods=methods,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    return {plot.file: plot.svg for part in sections for plot in part.plots} | {REPORT: page}
+
+
+def share_of(part: float, whole: float) -> str:
+    return f"{part:,.0f} ({part / (whole or 1):.1%})"
+
+
+def listing(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+@functools.cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
+    return environment.from_string(_read("page.html.jinja"))
+
+
+def _read(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
