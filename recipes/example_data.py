@@ -60,6 +60,13 @@ SPECIES = {
     ),
 }
 STRANGER = "abacas-examples/SS_SC84.dna.gz"
+# The pairs from each species, and then from the stranger.
+MOCKS = {
+    "mock_a1": (260, 120, 20, 40, 60),
+    "mock_a2": (220, 170, 30, 30, 50),
+    "mock_b1": (50, 10, 130, 230, 80),
+    "mock_b2": (30, 30, 190, 150, 100),
+}
 RANKS = ("domain", "phylum", "class", "order", "family", "genus", "species")
 TEST_COGS = ("COG0048", "COG0049", "COG0052", "COG0148", "COG0468")
 TEST_PRODUCTS = (
@@ -90,11 +97,13 @@ def fasta(records: Iterable[tuple[str, str]], width: int | None = None) -> str:
     )
 
 
-def simulate_pairs(sources: dict[str, str], count: int) -> tuple[str, str]:
+def simulate_pairs(
+    sources: dict[str, str], counts: int | dict[str, int], rng: random.Random | None = None
+) -> tuple[str, str]:
     """Return two FASTQ texts of 150 bp mates with 0.5% substitutions, named after their source."""
-    rng, mates = random.Random(1), ["", ""]
+    rng, mates = rng or random.Random(1), ["", ""]
     for name, genome in sources.items():
-        for number in range(1, count + 1):
+        for number in range(1, 1 + (counts if isinstance(counts, int) else counts[name])):
             start = rng.randrange(len(genome) - 400)
             strands = [genome[start : start + 400], reverse_complement(genome[start : start + 400])]
             rng.shuffle(strands)
@@ -124,6 +133,8 @@ def write_taxonomy(docs: Path) -> None:
     for mate, text in enumerate(simulate_pairs(pieces | {"s_suis": stranger}, 10), 1):
         write(TESTS / f"reads_{mate}.fastq.gz", text)
 
+    write_study(strains | {"s_suis": stranger})
+
     for folder, suffix in ((DEMO, ".xz"), (TESTS, "")):
         rows = ["id\tfile\ttaxid\tlineage\n"]
         for name, lineage in lineages.items():
@@ -152,6 +163,36 @@ def write_taxonomy(docs: Path) -> None:
     write(
         DEMO / "nanopore.fastq.xz", "".join(f"@{t.split()[0]}\n{s}\n+\n{q}\n" for t, s, q in reads)
     )
+
+
+def write_study(genomes: dict[str, str]) -> None:
+    """Write the demo's samples. Each mock community has pairs, contigs and their counts."""
+    rows = [
+        "sample\tgroup\treads\tmates\tcontigs\tcounts\tproteins\ttranscripts",
+        "E_coli_nanopore\treal\tnanopore.fastq.xz",
+        "Leptospira\treal\t\t\t\t\tproteins.faa.xz",
+        "fruit_fly\treal\t\t\t\t\t\ttranscripts.fasta.xz",
+    ]
+    rng, counts = random.Random(2), {}
+    for name, sizes in MOCKS.items():
+        pairs = dict(zip(genomes, sizes, strict=True))
+        for mate, text in enumerate(simulate_pairs(genomes, pairs, rng), 1):
+            write(DEMO / f"{name}_{mate}.fastq.xz", text)
+        counts[name] = pairs
+        files = f"{name}_1.fastq.xz\t{name}_2.fastq.xz\tcontigs.fasta.xz\tcounts.tsv"
+        rows.append(f"{name}\tsimulated {name[-2].upper()}\t{files}")
+    contigs = [
+        (f"{name}_contig{number} cut from a genome", genome[start : start + 10_000])
+        for name, genome in genomes.items()
+        for number, start in enumerate(range(100_000, 1_500_000, 200_000), 1)
+    ]
+    write(DEMO / "contigs.fasta.xz", fasta(contigs))
+    lines = ["\t".join(["id", *MOCKS])]
+    for title, _ in contigs:
+        source = title.partition("_contig")[0]
+        lines.append("\t".join([title.split()[0], *(str(own[source]) for own in counts.values())]))
+    write(DEMO / "counts.tsv", "\n".join(lines) + "\n")
+    write(DEMO / "samples.tsv", "\n".join(rows) + "\n")
 
 
 def write_datasets_package() -> None:
@@ -287,6 +328,12 @@ def write_databases() -> None:
     coding.predict_transcripts(transcripts, TESTS / "coding-result", force=True)
     rows = (title.replace(" label=", "\t") + "\n" for title, _ in read_fasta(transcripts))
     write(TESTS / "coding_labels.tsv", "id\tlabel\n" + "".join(rows))
+    contigs = function.Input(TESTS / "e_coli.fasta", type="contigs")
+    function.annotate_sequences(contigs, TESTS / "contig-functions", force=True)
+    taxonomy.classify_reads(
+        contigs.sequences, database=TESTS / "taxonomy-db", output=TESTS / "contig-taxa", force=True
+    )
+    write(TESTS / "groups.tsv", "sample\tgroup\ngut\thost\nsoil\tfield\n")
 
 
 def main() -> None:

@@ -18,15 +18,16 @@ from triptych.cli.coding import coding
 from triptych.cli.db import db
 from triptych.cli.demo import demo
 from triptych.cli.function import function
+from triptych.cli.study import compare, join, merge, run_samples, split
 from triptych.cli.taxonomy import taxonomy
-from triptych.core.errors import InputError
+from triptych.core.errors import InputError, describe_error
 from triptych.core.progress import log
 
 BAD_DATA, BAD_USAGE, INTERRUPTED = 1, 2, 130
 
 
 @click.group(
-    commands=[demo, taxonomy, function, coding, db],
+    commands=[demo, taxonomy, function, coding, run_samples, compare, join, split, merge, db],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(__version__, prog_name="triptych", message="%(prog)s %(version)s")
@@ -49,11 +50,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(f"{error.format_message()} See '{command} --help'.", BAD_USAGE)
     except click.Abort:
         return _fail("interrupted", INTERRUPTED)
-    except InputError as error:
-        return _fail(str(error), BAD_DATA)
-    except OSError as error:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-        return _fail(cause, BAD_DATA)
+    except (InputError, OSError) as error:
+        return _fail(describe_error(error), BAD_DATA)
     except MemoryError:
         return _fail("out of memory", BAD_DATA)
     finally:

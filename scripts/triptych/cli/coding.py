@@ -8,7 +8,9 @@ import click
 
 from triptych.cli.common import (
     PATH,
+    combine,
     genetic_code_option,
+    name_and_path,
     name_option,
     output_options,
     print_measures,
@@ -16,7 +18,22 @@ from triptych.cli.common import (
 )
 from triptych.core.progress import log
 
-_METHODS = click.Choice(["fast", "portrait"])
+METHODS = click.Choice(["fast", "portrait"])
+
+transcript_options = combine(
+    click.option(
+        "--kind",
+        type=click.Choice(["mixed", "full-length", "fragments"]),
+        default="mixed",
+        help="full-length is for whole transcripts without errors; fragments, for ESTs and reads.",
+    ),
+    click.option(
+        "--strand",
+        type=click.Choice(["both", "forward"]),
+        default="both",
+        help="forward is for stranded data.",
+    ),
+)
 
 
 @click.group()
@@ -29,7 +46,7 @@ def coding() -> None:
     "--coding", type=PATH, metavar="FASTA", required=True, help="mRNAs, on their sense strand."
 )
 @click.option("--noncoding", type=PATH, metavar="FASTA", required=True, help="Non-coding RNAs.")
-@click.option("--method", type=_METHODS, default="fast", help="portrait is the paper's method.")
+@click.option("--method", type=METHODS, default="fast", help="portrait is the paper's method.")
 @genetic_code_option("1")
 @name_option
 @output_options("MODEL", "the model")
@@ -60,22 +77,11 @@ def train(output: Path, genetic_code: int | None, **options: Any) -> None:
 )
 @click.option(
     "--method",
-    type=_METHODS,
+    type=METHODS,
     show_default="fast, or that of --model",
     help="portrait is the paper's method.",
 )
-@click.option(
-    "--kind",
-    type=click.Choice(["mixed", "full-length", "fragments"]),
-    default="mixed",
-    help="full-length is for whole transcripts without errors; fragments, for ESTs and reads.",
-)
-@click.option(
-    "--strand",
-    type=click.Choice(["both", "forward"]),
-    default="both",
-    help="forward is for stranded data.",
-)
+@transcript_options
 @genetic_code_option("1")
 @click.option(
     "--export-libsvm",
@@ -106,17 +112,8 @@ def predict(
     from triptych.coding import Setting, predict_transcripts
 
     options["setting"] = Setting(kind, strand, genetic_code or 1)
-    options["svms"] = dict(map(_name_svm, svms))
+    options["svms"] = {name or path.stem: path for name, path in map(name_and_path, svms)}
     print_summary(predict_transcripts(transcripts, output, **options), output)
-
-
-def _name_svm(argument: str) -> tuple[str, Path]:
-    name, is_named, path = argument.partition("=")
-    return (
-        (name, Path(path))
-        if is_named and "/" not in name
-        else (Path(argument).stem, Path(argument))
-    )
 
 
 @coding.command()

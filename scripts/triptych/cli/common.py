@@ -38,7 +38,9 @@ def combine(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-def output_options(metavar: str, contents: str) -> Callable[[Command], Command]:
+def output_options(
+    metavar: str, contents: str, force: str = "Replace what an earlier run wrote there."
+) -> Callable[[Command], Command]:
     """Add `--output`, `--force` and `--threads`."""
     return combine(
         click.option(
@@ -49,7 +51,7 @@ def output_options(metavar: str, contents: str) -> Callable[[Command], Command]:
             required=True,
             help=f"Folder for {contents}.",
         ),
-        click.option("--force", is_flag=True, help="Replace what an earlier run wrote there."),
+        click.option("--force", is_flag=True, help=force),
         click.option(
             "--threads",
             type=click.IntRange(1, 1024),
@@ -83,6 +85,18 @@ def genetic_code_option(default: str) -> Callable[[Command], Command]:
         show_default=default,
         help="NCBI's number for it, such as 4 for Mycoplasma or 6 for ciliates.",
     )
+
+
+def counts_option(records: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--counts", type=PATH, metavar="TSV", help=f"Weight the totals by a table of {records}."
+    )
+
+
+def name_and_path(argument: str) -> tuple[str, Path]:
+    """Parse `[NAME=]PATH`. A path may hold `=` too."""
+    name, _, path = argument.partition("=")
+    return (name, Path(path)) if path and not os.path.lexists(argument) else ("", Path(argument))
 
 
 def print_measures(key: str, rows: Mapping[str, Mapping[str, Any]]) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from triptych.cli.common import PATH, combine
+from triptych.cli.data_manager import register
 from triptych.cli.function import database_options, print_database, with_forest
 from triptych.cli.taxonomy import check_index_options, index_options, print_manifest
 
@@ -42,7 +43,7 @@ def _shorten(value: Any) -> str:
     return f"[{', '.join(map(_shorten, value))}]" if isinstance(value, list) else str(value)
 
 
-@click.group()
+@click.group(commands=[register])
 def db() -> None:
     """Fetch, describe and check databases."""
 
@@ -157,16 +158,7 @@ def info(folder: Path) -> None:
 @click.argument("folder", metavar="DB", type=PATH)
 def verify(folder: Path) -> None:
     """Check every file of a database or model."""
-    from triptych.coding import CodingModel
-    from triptych.core.database import read_manifest
-    from triptych.function import FunctionDatabase
-    from triptych.taxonomy import TaxonomyDatabase
+    from triptych.study.panels import verify_database
 
-    match read_manifest(folder).get("kind"):
-        case "function":
-            FunctionDatabase.open(folder).verify()
-        case "coding":
-            CodingModel.open(folder)
-        case _:
-            TaxonomyDatabase.open(folder).verify()
+    verify_database(folder)
     click.echo(f"{folder}: intact")

@@ -1,6 +1,6 @@
 """`triptych function`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +8,11 @@ import click
 
 from triptych.cli.common import (
     PATH,
+    Command,
     Number,
     as_usage_error,
     combine,
+    counts_option,
     genetic_code_option,
     name_option,
     output_options,
@@ -51,6 +53,54 @@ database_options = combine(
     name_option,
     output_options("DB", "the database"),
 )
+
+multi_category_option = click.option(
+    "--multi-category",
+    type=click.Choice(["split", "first", "each"]),
+    default="split",
+    help="How the totals count a COG that has several categories.",
+)
+
+
+def search_options(flag: str) -> Callable[[Command], Command]:
+    return combine(
+        click.option(
+            flag,
+            "method",
+            type=click.Choice(["fast", "woods", "forest"]),
+            default="fast",
+            help="woods is the paper's method, and forest its first step alone.",
+        ),
+        click.option(
+            "--sensitive", is_flag=True, help="For fast: find more distant hits, ten times slower."
+        ),
+        click.option(
+            "--aligner",
+            type=click.Choice(["rapsearch", "diamond"]),
+            show_default="rapsearch",
+            help="For woods.",
+        ),
+        click.option(
+            "--evalue",
+            type=Number(0, min_open=True),
+            default=1e-6,
+            help="Largest e-value to accept.",
+        ),
+    )
+
+
+def pop_method(options: dict[str, Any], flag: str) -> Any:
+    """Replace `search_options` by the method that they choose."""
+    from triptych.function import Method
+
+    name, evalue, sensitive, aligner = map(
+        options.pop, ("method", "evalue", "sensitive", "aligner")
+    )
+    if sensitive and name != "fast":
+        raise click.UsageError(f"--sensitive is for {flag} fast.")
+    if aligner and name != "woods":
+        raise click.UsageError(f"--aligner is for {flag} woods.")
+    return Method(name, evalue, sensitive, aligner or "rapsearch")
 
 
 def with_forest(options: dict[str, Any]) -> dict[str, Any]:
@@ -136,60 +186,23 @@ def build(proteins: Path, output: Path, **options: Any) -> None:
     help="What the sequences are.",
 )
 @genetic_code_option("11; for contigs, 11 or 4 as fits each")
-@click.option(
-    "--method",
-    type=click.Choice(["fast", "woods", "forest"]),
-    default="fast",
-    help="woods is the paper's method, and forest its first step alone.",
-)
-@click.option(
-    "--sensitive", is_flag=True, help="For fast: find more distant hits, ten times slower."
-)
-@click.option(
-    "--aligner",
-    type=click.Choice(["rapsearch", "diamond"]),
-    show_default="rapsearch",
-    help="For woods.",
-)
-@click.option(
-    "--evalue", type=Number(0, min_open=True), default=1e-6, help="Largest e-value to accept."
-)
-@click.option(
-    "--counts", type=PATH, metavar="TSV", help="Weight the totals by a table of genes by samples."
-)
-@click.option(
-    "--multi-category",
-    type=click.Choice(["split", "first", "each"]),
-    default="split",
-    help="How the totals count a COG that has several categories.",
-)
+@search_options("--method")
+@counts_option("genes by samples")
+@multi_category_option
 @click.option(
     "--write-reads", is_flag=True, help="Write the unannotated sequences, even if they are reads."
 )
 @output_options("DIR", "the results")
-def annotate(
-    sequences: Path,
-    mates: Path | None,
-    output: Path,
-    method: Any,
-    sensitive: bool,
-    aligner: str | None,
-    evalue: float,
-    **options: Any,
-) -> None:
+def annotate(sequences: Path, mates: Path | None, output: Path, **options: Any) -> None:
     """Give each protein, gene or read the COG of its best hit.
 
     SEQUENCES and MATES are FASTA or FASTQ, plain or compressed; - is standard input.
     """
-    from triptych.function import Input, Method, annotate_sequences
+    from triptych.function import Input, annotate_sequences
 
-    if sensitive and method != "fast":
-        raise click.UsageError("--sensitive is for --method fast.")
-    if aligner and method != "woods":
-        raise click.UsageError("--aligner is for --method woods.")
+    chosen = pop_method(options, "--method")
     with as_usage_error():
         source = Input(sequences, mates, options.pop("input_type"), options.pop("genetic_code"))
-    chosen = Method(method, evalue, sensitive, aligner or "rapsearch")
     print_summary(annotate_sequences(source, output, method=chosen, **options), output)
 
 

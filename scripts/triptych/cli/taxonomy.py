@@ -7,13 +7,23 @@ from typing import Any
 
 import click
 
-from triptych.cli.common import PATH, Number, combine, name_option, output_options, print_summary
+from triptych.cli.common import (
+    PATH,
+    Number,
+    combine,
+    counts_option,
+    name_option,
+    output_options,
+    print_summary,
+)
 from triptych.core.progress import log
+
+_METHODS = click.Choice(["fast", "nbc-mp", "nbc"])
 
 index_options = combine(
     click.option(
         "--method",
-        type=click.Choice(["fast", "nbc-mp", "nbc"]),
+        type=_METHODS,
         default="fast",
         help="nbc-mp is the paper's method, and nbc its baseline.",
     ),
@@ -38,6 +48,21 @@ index_options = combine(
     ),
     name_option,
     output_options("DB", "the database"),
+)
+
+threshold_options = combine(
+    click.option(
+        "--min-confidence",
+        type=Number(0, 1),
+        show_default="0.9",
+        help="For the genus and above. Below it, the call moves to a higher rank.",
+    ),
+    click.option(
+        "--min-species-confidence",
+        type=Number(0, 1),
+        show_default="0.5",
+        help="For the species. Raise it if you expect species that the database lacks.",
+    ),
 )
 
 
@@ -94,18 +119,9 @@ def build(genomes: Path, files: Path | None, output: Path, **options: Any) -> No
     required=True,
     help="From 'taxonomy build' or 'db fetch'.",
 )
-@click.option(
-    "--min-confidence",
-    type=Number(0, 1),
-    show_default="0.9",
-    help="For the genus and above. Below it, the call moves to a higher rank.",
-)
-@click.option(
-    "--min-species-confidence",
-    type=Number(0, 1),
-    show_default="0.5",
-    help="For the species. Raise it if you expect species that the database lacks.",
-)
+@click.option("--method", type=_METHODS, help="Refuse a database that was built for another.")
+@threshold_options
+@counts_option("contigs by samples")
 @click.option(
     "--write-reads", is_flag=True, help="Also write the classified and the unclassified reads."
 )

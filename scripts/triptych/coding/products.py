@@ -11,8 +11,8 @@ from triptych.core.jit import Array
 from triptych.core.texts import Texts, join_rows
 
 _SORTED = {"coding.fasta": CODING, "noncoding.fasta": NONCODING}
-_CDS, _PEPTIDES, _GFF = "cds.fasta", "peptides.faa", "genes.gff3"
-FILES = dict.fromkeys([*_SORTED, _CDS, _PEPTIDES], "") | {_GFF: gff.HEADER}  # with first lines
+_CDS, PEPTIDES, _GFF = "cds.fasta", "peptides.faa", "genes.gff3"
+FILES = dict.fromkeys([*_SORTED, _CDS, PEPTIDES], "") | {_GFF: gff.HEADER}  # with first lines
 
 _PARTIAL = ("partial=11", "partial=10", "partial=01", "partial=00")  # as Prodigal writes it
 
@@ -28,7 +28,7 @@ def make_products(
         batch.ids.take(coding),
         Texts.of(_PARTIAL).take(2 * genes.has_start + genes.has_stop),
     )
-    for name, sequences in ((_CDS, genes.bases), (_PEPTIDES, genes.peptides)):
+    for name, sequences in ((_CDS, genes.bases), (PEPTIDES, genes.peptides)):
         products[name] = join_rows(
             [Texts.constant("", len(coding)), names, tags, sequences], b"> \n\n"
         )

@@ -12,21 +12,29 @@ from pathlib import Path
 
 import platformdirs
 
+_LOCK = "lock"
+
 
 @functools.cache
 def cache_folder(name: str) -> Path:
     """Return a writable folder of the cache, or a temporary one where none can be kept.
 
     The temporary folder is private and is removed at exit: compiled kernels are code, so they
-    never go to a place that other users could write to.
+    never go to a place that other users could write to. It starts with links to all that a
+    read-only cache holds, as that of the container image does.
     """
     folder = cache_root() / name
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        folder = Path(tempfile.mkdtemp(prefix="triptych-"))
+        kept, folder = folder.absolute(), Path(tempfile.mkdtemp(prefix="triptych-"))
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        for parent, _, names in os.walk(kept):
+            inner = folder / Path(parent).relative_to(kept)
+            inner.mkdir(exist_ok=True)
+            for file in set(names) - {_LOCK}:
+                (inner / file).symlink_to(Path(parent, file))
     return folder
 
 
@@ -39,7 +47,7 @@ def cache_root() -> Path:
 def locked_folder(name: str) -> Iterator[Path]:
     """Give a folder of the cache. Of jobs that start together, one has it and the rest wait."""
     folder = cache_folder(name)
-    with (folder / "lock").open("w") as lock:
+    with (folder / _LOCK).open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield folder
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from triptych.core.errors import InputError
 from triptych.core.results import SUMMARY, Panel
-from triptych.core.staging import staged_folder, write_record
+from triptych.core.staging import refuse_to_replace, staged_folder, write_record
 from triptych.core.tables import Row, read_table
 
 EVALUATION = "evaluation.tsv"
@@ -21,10 +21,7 @@ def staged_evaluation(
 ) -> Iterator[tuple[Path, dict[str, Any]]]:
     """Give the folder to write in, and the result's summary."""
     summary = panel.read_summary(result)
-    if output.exists() and output.samefile(result):
-        raise InputError(
-            f"{output}: the evaluation would replace the results; choose another folder"
-        )
+    refuse_to_replace(output, [result])
     with staged_folder(output, SUMMARY, files, force=force) as folder:
         yield folder, summary
 

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +14,15 @@ from xopen import xopen
 from triptych.core.errors import InputError
 
 STANDARD_INPUT = Path("-")
+
+_FOLDERS_AND_EXTENSIONS = re.compile(
+    r"^.*/|(\.(fasta|fna|faa|fa|fas|fastq|fq|gz|bz2|xz|zst))+$", re.IGNORECASE
+)
+
+
+def stem_of(name: str) -> str:
+    """Return a sequence file's name without its folders and extensions."""
+    return _FOLDERS_AND_EXTENSIONS.sub("", name.strip())
 
 
 class InputFile(io.BufferedIOBase):

@@ -5,13 +5,14 @@ lets numba leave out its reference counting, which is slow when threads share an
 """
 
 import hashlib
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
@@ -35,6 +36,16 @@ def _source_digest() -> str:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:16]
 
+
+def _share_kernels_between_processors() -> None:
+    """numba compiles for one model of processor. The image's kernels must suit all with AVX2."""
+    features = binding.get_host_cpu_features()
+    if all(map(features.get, ("avx2", "bmi", "bmi2", "f16c", "fma", "lzcnt", "movbe"))):
+        numba.config.CPU_NAME, numba.config.CPU_FEATURES = "x86-64-v3", ""
+
+
+if os.environ.get("TRIPTYCH_IMAGE"):
+    _share_kernels_between_processors()
 
 _KERNEL_FOLDER = str(cache_folder(f"kernels-{_source_digest()}"))
 

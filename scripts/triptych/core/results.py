@@ -15,7 +15,14 @@ from triptych.core.jit import Array
 from triptych.core.parallel import ordered_map
 from triptych.core.progress import log, progress
 from triptych.core.report.page import REPORT, Section, Table, listing, report_files
-from triptych.core.staging import SIGNATURE, read_record, staged_folder, write_files, write_record
+from triptych.core.staging import (
+    SIGNATURE,
+    own_file,
+    read_record,
+    staged_folder,
+    write_files,
+    write_record,
+)
 from triptych.core.tally import BINS, TALLY, Label, Tally
 from triptych.core.texts import Texts, join_rows
 
@@ -24,7 +31,7 @@ SUMMARY = "summary.json"
 Item = TypeVar("Item")
 Summary = dict[str, Any]
 
-_FIELDS = {"inputs": list, "database": dict, "options": dict, "unit": str, "version": str}
+_FIELDS = {"inputs": list, "database": dict, "options": dict, "version": str}
 
 
 class Rows(NamedTuple):
@@ -105,16 +112,27 @@ class Panel:
 
     def read_summary(self, result: Path) -> Summary:
         summary = read_record(result / SUMMARY)
-        if (
-            not summary
-            or summary.get("panel") != self.name
-            or not all(isinstance(summary.get(key), kind) for key, kind in _FIELDS.items())
-        ):
+        if not summary or summary.get("panel") != self.name:
             raise InputError(f"{result}: not a folder of {self.name} results")
+        counts = summary.get("counts")
+        if not (
+            self.describes(summary)
+            and isinstance(summary.get("unit"), str)
+            and isinstance(counts, dict)
+            and list(counts) == list(self.statuses)
+            and all(isinstance(count, int) and 0 <= count < 2**63 for count in counts.values())
+            and summary.get("records") == sum(counts.values())
+        ):
+            raise InputError(f"{result / SUMMARY}: this file of the result is damaged")
         return summary
 
+    @staticmethod
+    def describes(summary: Summary) -> bool:
+        """Whether a summary that was read has what `describe_method` needs."""
+        return all(isinstance(summary.get(key), kind) for key, kind in _FIELDS.items())
+
     def read_tally(self, result: Path) -> Tally:
-        tally = Tally.read(result / TALLY, self.label_types, self.own_sums)
+        tally = Tally.read(own_file(result, TALLY), self.label_types, self.own_sums)
         if list(tally.statuses) != list(self.statuses) or not self.is_sound(tally):
             raise InputError(f"{result / TALLY}: this file of the result is damaged")
         return tally

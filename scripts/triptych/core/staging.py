@@ -75,12 +75,30 @@ def write_record(path: Path, content: Mapping[str, Any]) -> dict[str, Any]:
 
 def read_record(path: Path) -> dict[str, Any] | None:
     """Return a record, or None if the file is missing or is not one of ours."""
+    if not path.is_file():
+        return None
     try:
-        record = json.loads(path.read_bytes())
-    except (FileNotFoundError, IsADirectoryError, NotADirectoryError, ValueError, RecursionError):
+        record = json.loads(own_file(path.parent, path.name).read_bytes())
+    except (ValueError, RecursionError):
         return None
     is_ours = isinstance(record, dict) and record.get("program") == PROGRAM
     return record if is_ours and isinstance(record.get("files"), list | dict) else None
+
+
+def refuse_to_replace(target: Path, sources: Collection[Path]) -> None:
+    if target.resolve() in map(Path.resolve, sources):
+        raise InputError(
+            f"{target}: this would replace the results it needs; choose another folder"
+        )
+
+
+def own_file(folder: Path, name: str) -> Path:
+    """Return a plain file of a folder that anyone may have made, and never one outside it."""
+    if not _is_inside(folder, name):
+        raise InputError(f"{folder / name}: this file is missing from its folder")
+    if (folder / name).is_symlink() or not (folder / name).is_file():
+        raise InputError(f"{folder / name}: not a plain file; copy it, or link the whole folder")
+    return folder / name
 
 
 def _replaceable_files(target: Path, record: str, files: Collection[str], force: bool) -> list[str]:

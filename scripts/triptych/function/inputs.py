@@ -19,12 +19,11 @@ from triptych.function.queries import Queries, of_proteins
 
 _UNITS = {"proteins": "proteins", "orfs": "ORFs", "contigs": "genes", "reads": "reads"}
 _BACTERIAL_CODE = 11
-_DNA_REMEDY = "say what it holds with --input-type orfs, contigs, reads or proteins"
 
 
 @dataclass(frozen=True)
 class Input:
-    """Without `type`, the file must be of proteins, and one that looks like DNA is refused.
+    """Without `type`, the file must be of proteins, and DNA is refused with `remedy`.
 
     The `genetic_code` is 11 by default; for contigs, 11 or 4 as fits each.
     """
@@ -33,6 +32,7 @@ class Input:
     mates: Path | None = None
     type: Literal["proteins", "orfs", "contigs", "reads"] | None = None
     genetic_code: int | None = None
+    remedy: str = "say what it holds with --input-type orfs, contigs, reads or proteins"
 
     def __post_init__(self) -> None:
         if self.mates and self.kind != "reads":
@@ -70,7 +70,7 @@ class Input:
 
     def open(self, blocks: int) -> contextlib.AbstractContextManager[Iterator[Batch]]:
         if self.kind == "proteins":
-            return open_proteins(self.sequences, None if self.type else _DNA_REMEDY, blocks)
+            return open_proteins(self.sequences, None if self.type else self.remedy, blocks)
         if self.mates:
             return open_pairs(self.sequences, self.mates, blocks)
         return open_sequences(self.sequences, DNA, blocks)

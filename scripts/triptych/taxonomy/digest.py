@@ -18,7 +18,6 @@ FILES = (
     *("kraken.report", "abundance.tsv", "cami.profile", "krona.txt"),
     *("taxa.svg", "confidence.svg"),
 )
-HIGHER_RANK, UNCLASSIFIED = "higher_rank", "unclassified"
 
 _TAXA_IN_SUMMARY = 20
 
@@ -121,7 +120,7 @@ def _plot_ranks(tree: Tree, clades: Array, unclassified: int, order: list[int]) 
     rest = {
         "other": named - [clades[nodes].sum() for nodes in shown],
         "higher rank": clades[0] - unclassified - named,
-        UNCLASSIFIED: np.full(len(RANKS), unclassified),
+        "unclassified": np.full(len(RANKS), unclassified),
     }
     series += [
         plots.Series(name, grey, counts[::-1] / total, name)

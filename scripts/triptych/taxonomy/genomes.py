@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from triptych.core.errors import InputError
+from triptych.core.files import stem_of
 from triptych.core.tables import Row, read_table
 from triptych.taxonomy.taxdump import read_lineages
 from triptych.taxonomy.tree import RANKS, Lineage, Taxon
 
 _PREFIXED = re.compile(r"([dkpcofgst])__(.*)", re.IGNORECASE)
 _RANK_OF_PREFIX = {name[0]: rank for rank, name in enumerate(RANKS)}
-_FOLDERS_AND_EXTENSIONS = re.compile(r"^.*/|(\.(fasta|fna|fa|fas|gz|bz2|xz|zst))+$", re.IGNORECASE)
 
 NamedFiles = Sequence[tuple[str, Path]]
 
@@ -66,17 +66,13 @@ def read_genomes(
 
 def _match(rows: list[Row], files: NamedFiles) -> list[Path]:
     """Find each row's file by its `file` or `id`. Galaxy may have dropped a name's extensions."""
-
-    def stem(name: str) -> str:
-        return _FOLDERS_AND_EXTENSIONS.sub("", name.strip())
-
     by_stem = collections.defaultdict(list)
     for name, path in files:
-        by_stem[stem(name)].append(path)
+        by_stem[stem_of(name)].append(path)
     paths = []
     for row in rows:
         name = row.get("file") or row.text("id")
-        found = by_stem.get(stem(name)) or by_stem.get(stem(row.text("id")), [])
+        found = by_stem.get(stem_of(name)) or by_stem.get(stem_of(row.text("id")), [])
         if len(found) != 1:
             raise row.error(f"{len(found) or 'none'} of the genomes given are named {name!r}")
         paths += found

@@ -19,13 +19,22 @@ class Plot(NamedTuple):
     file: str
     svg: str
     label: str = ""
+    is_selected: bool = False
+
+
+class Link(NamedTuple):
+    text: str
+    address: str
+
+
+Cell = str | float | Link
 
 
 class Table(NamedTuple):
-    """A cell is text, a whole number, or a float, which is shown with two decimals."""
+    """A float is shown with two decimals."""
 
     header: Sequence[str]
-    rows: Sequence[Sequence[str | float]]
+    rows: Sequence[Sequence[Cell]]
 
 
 class Section(NamedTuple):

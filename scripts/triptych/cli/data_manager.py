@@ -1,0 +1,41 @@
+"""`triptych db register`, the last step of each of Galaxy's data managers."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import click
+
+from triptych.cli.common import PATH
+from triptych.core.errors import InputError
+
+
+@click.command(hidden=True)
+@click.argument("folder", type=PATH)
+@click.option("--kind", type=click.Choice(["taxonomy", "function", "coding"]), required=True)
+@click.option("--copy", "source", type=PATH, help="First fill the folder from this one.")
+@click.option("--name", help="In place of the database's own.")
+def register(folder: Path, kind: str, source: Path | None, name: str | None) -> None:
+    """Check a database, and print its entry in a data table of Galaxy."""
+    from triptych.core.database import MANIFEST, read_manifest
+    from triptych.core.staging import own_file
+    from triptych.study.panels import verify_database
+
+    if source:
+        files = [own_file(source, file) for file in (*read_manifest(source)["files"], MANIFEST)]
+        folder.mkdir(parents=True, exist_ok=True)
+        for file in files:
+            shutil.copyfile(file, folder / file.name)
+    database = verify_database(folder, kind)
+    checksum, method = database.identity["checksum"], database.format.method
+    if not re.fullmatch("[0-9a-f]{16}", checksum):  # it becomes the name of a folder
+        raise InputError(f"{folder}: the database is damaged: impossible checksum")
+    entry = {
+        "value": f"{method}-{checksum}",
+        "name": " ".join(re.sub(r"[^\w.,()-]", " ", name or database.identity["name"]).split()),
+        "method": method,
+        "format_version": str(database.format.version),
+        "path": str(folder),
+    }
+    click.echo(json.dumps({"data_tables": {f"triptych_{kind}": [entry]}}))

@@ -1,0 +1,53 @@
+"""The three panels, for code that takes a result or database of any."""
+
+from pathlib import Path
+
+from triptych.coding import CodingModel
+from triptych.coding.predict import PANEL as CODING
+from triptych.core.database import Database, read_manifest
+from triptych.core.errors import InputError
+from triptych.core.results import SUMMARY, Panel, Summary
+from triptych.core.staging import read_record
+from triptych.function import FunctionDatabase
+from triptych.function.annotate import PANEL as FUNCTION
+from triptych.taxonomy import TaxonomyDatabase
+from triptych.taxonomy.classify import PANEL as TAXONOMY
+
+__all__ = [
+    "CODING",
+    "FUNCTION",
+    "PANELS",
+    "TAXONOMY",
+    "panel_of",
+    "require_one_database",
+    "verify_database",
+]
+
+PANELS = {panel.name: panel for panel in (TAXONOMY, FUNCTION, CODING)}
+
+
+def panel_of(result: Path) -> Panel:
+    name = str((read_record(result / SUMMARY) or {}).get("panel"))
+    if name not in PANELS:
+        cause = "not a folder of results" if result.exists() else "no such folder"
+        raise InputError(f"{result}: {cause}")
+    return PANELS[name]
+
+
+def verify_database(path: Path, kind: str | None = None) -> Database:
+    """Check every file of a database or model, which must be of `kind` if that is given."""
+    kind = kind or read_manifest(path).get("kind")
+    if kind == "coding":
+        return CodingModel.open(path).folder
+    opened = FunctionDatabase.open(path) if kind == "function" else TaxonomyDatabase.open(path)
+    opened.verify()
+    return opened.folder
+
+
+def require_one_database(first: tuple[Path, Summary], other: tuple[Path, Summary]) -> None:
+    ours, theirs = (summary["database"] for _, summary in (first, other))
+    if ours.get("checksum") != theirs.get("checksum"):
+        names = (f"{own.get('name')!r} ({own.get('checksum')})" for own in (ours, theirs))
+        raise InputError(
+            f"{first[0]} and {other[0]}: they come from different databases, {' and '.join(names)}"
+        )
