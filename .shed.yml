@@ -18,7 +18,7 @@ repositories:
         source:
           - LICENSE
           - scripts/**/*.py
-          - scripts/**/*.jinja
+          - scripts/triptych/core/report/*.j*
           - scripts/triptych/data/README.md
       - scripts/triptych/data/taxonomy/*
       - test-data/e_coli.fasta
@@ -36,12 +36,15 @@ repositories:
       - {source: tools/taxonomy_classify/taxonomy_classify.xml, strip_components: 2}
       - *macros
       - *package
+      - &tables {source: [tools/tool_data_table_conf.xml.sample, tools/tool-data], strip_components: 1}
+      - {source: tools/taxonomy_classify/tool_data_table_conf.xml.test, strip_components: 2}
+      - test-data/triptych_taxonomy.loc
       - test-data/reads_1.fastq.gz
       - test-data/reads_2.fastq.gz
       - test-data/transcripts.fasta
       - test-data/taxonomy-db
       - test-data/taxonomy-nbc-db
-      - test-data/taxonomy-result
+      - test-data/taxonomy-result/taxa.tsv
   triptych_taxonomy_evaluate:
     description: Measure the sensitivity and precision of a classification
     include:
@@ -68,6 +71,9 @@ repositories:
       - {source: tools/function_annotate/function_annotate.xml, strip_components: 2}
       - *macros
       - *package
+      - *tables
+      - {source: tools/function_annotate/tool_data_table_conf.xml.test, strip_components: 2}
+      - test-data/triptych_function.loc
       - scripts/triptych/data/function/*
       - test-data/proteins.fasta
       - test-data/transcripts.fasta
@@ -99,6 +105,9 @@ repositories:
       - {source: tools/coding_predict/coding_predict.xml, strip_components: 2}
       - *macros
       - *package
+      - *tables
+      - {source: tools/coding_predict/tool_data_table_conf.xml.test, strip_components: 2}
+      - test-data/triptych_coding.loc
       - scripts/triptych/data/coding/*/*
       - test-data/even.model
       - test-data/transcripts.fasta
@@ -112,3 +121,52 @@ repositories:
       - *package
       - test-data/coding-result
       - test-data/coding_labels.tsv
+  triptych_join:
+    description: Count functions by taxon
+    include:
+      - {source: tools/join/join.xml, strip_components: 2}
+      - *macros
+      - *package
+      - test-data/contig-functions
+      - test-data/contig-taxa
+      - test-data/function-result
+  triptych_compare:
+    description: Compare taxa, functions and coding calls across samples
+    include:
+      - {source: tools/compare/compare.xml, strip_components: 2}
+      - *macros
+      - *package
+      - test-data/taxonomy-result
+      - test-data/function-result
+      - test-data/coding-result
+  triptych_split:
+    description: Cut one large input into parts
+    include:
+      - {source: tools/split/split.xml, strip_components: 2}
+      - *macros
+      - *package
+      - test-data/proteins.fasta
+      - test-data/transcripts.fasta
+      - test-data/reads_1.fastq.gz
+      - test-data/reads_2.fastq.gz
+  triptych_merge:
+    description: Merge the results of an input's parts
+    include:
+      - {source: tools/merge/merge.xml, strip_components: 2}
+      - *macros
+      - *package
+      - test-data/taxonomy-result
+      - test-data/function-result
+      - test-data/coding-result
+  data_manager_triptych:
+    description: Fetch or import databases and models for triptych
+    categories: [Data Managers]
+    include:
+      - {source: tools/data_manager/*, strip_components: 2}
+      - *macros
+      - *package
+      - *tables
+      - scripts/triptych/data/taxonomy/*
+      - test-data/taxonomy-db
+      - test-data/function-db
+      - test-data/coding-model

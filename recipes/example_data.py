@@ -297,6 +297,13 @@ def write_databases() -> None:
     taxonomy.classify_reads(
         reads, database=TESTS / "taxonomy-db", output=TESTS / "taxonomy-result", force=True
     )
+    taxonomy.classify_reads(
+        reads,
+        TESTS / "reads_2.fastq.gz",
+        database=TESTS / "taxonomy-db",
+        output=TESTS / "pairs-result",
+        force=True,
+    )
     taxids = {name: entry[2].split()[-1] for name, entry in SPECIES.items()} | {"s_suis": 0}
     rows = (
         f"{name}_{number}\t{taxid}\n" for name, taxid in taxids.items() for number in range(1, 11)

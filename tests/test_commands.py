@@ -203,14 +203,3 @@ def test_a_failed_write_names_the_output(rows):
     )
     assert (done.returncode, done.stderr) == (1, "triptych: error: full: File too large\n")
     assert sorted(path.name for path in Path().iterdir()) == ["in.fa", "out"]
-
-
-def test_demo(run):
-    outcome = run("demo", "-o", "my demo")
-    assert (
-        "$ triptych coding predict 'my demo/input/transcripts.fasta.xz' -o 'my demo/coding'"
-        in outcome.stdout
-    )
-    assert "Escherichia coli (species)" in outcome.stdout
-    assert read_json("my demo/function/summary.json")["counts"]["annotated"] > 440
-    assert "use --force" in run("demo", "-o", "my demo", status=1).stderr

@@ -2,69 +2,112 @@
 
 import contextlib
 import json
-import os
 import secrets
-import signal
-import socket
-import subprocess
-import time
-import urllib.request
+import threading
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import yaml
 from bioblend.galaxy import GalaxyInstance
+from processes import answers, free_port, process, wait_for
+from staging import ROOT
 
-SECONDS_TO_START = 600
+QUEUES = "celery,galaxy.internal,galaxy.external"
+
+
+@dataclass
+class Galaxy:
+    """A user's jobs go to the environment of the same name, if there is one, else to the host."""
+
+    work: Path
+    url: str
+    bootstrap_key: str
+    password: str = field(default_factory=lambda: secrets.token_hex(8))
+    keys: dict = field(default_factory=dict)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def key(self, user):
+        with self.lock:
+            if user not in self.keys:
+                users = GalaxyInstance(self.url, key=self.bootstrap_key).users
+                made = users.create_local_user(user, f"{user}@example.org", self.password)
+                self.keys[user] = users.create_user_apikey(made["id"])
+        return self.keys[user]
+
+    def api(self, user="admin"):
+        return GalaxyInstance(self.url, key=self.key(user))
 
 
 @contextlib.contextmanager
-def running_galaxy(work, tools, tool_environment):
-    """Start Galaxy with these tool files, and give its address and an admin's API key.
+def running_galaxy(work, tools, tool_environment, environments=None, shed=None):
+    """Start Galaxy with these tool files. Jobs on the host run in `tool_environment`.
 
-    Jobs run in the virtual environment `tool_environment`.
+    `environments` maps a name to an example in admin/, and to the settings that this machine needs.
     """
-    bootstrap_key = secrets.token_hex(16)
-    config = write_config(work, tools, tool_environment, bootstrap_key)
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        address = f"127.0.0.1:{probe.getsockname()[1]}"
-    queues = "celery,galaxy.internal,galaxy.external"
-    worker = f"celery --app galaxy.celery worker --pool threads --concurrency 2 --queues {queues}"
-    with process(["galaxy-web", "-c", config, "-b", address], config, work / "galaxy.log") as web:
-        wait_until_up(f"http://{address}", web, work / "galaxy.log")
-        with process(worker.split(), config, work / "celery.log"):
-            users = GalaxyInstance(f"http://{address}", key=bootstrap_key).users
-            admin = users.create_local_user("admin", "admin@example.org", secrets.token_hex(16))
-            yield f"http://{address}", users.create_user_apikey(admin["id"])
+    port, key = free_port(), secrets.token_hex(16)
+    galaxy, config = Galaxy(work, f"http://127.0.0.1:{port}", key), work / "galaxy.yml"
+    settings = _settings(work, tools, tool_environment, shed) | {
+        "bootstrap_admin_api_key": key,
+        "job_config": _job_config(work, environments or {}),
+    }
+    config.write_text(json.dumps({"galaxy": settings}, default=str, indent=2))
+    variables = {"GALAXY_CONFIG_FILE": config, "PYTHONPATH": Path(__file__).parent}
+    server = ["galaxy-web", "-c", config, "-b", f"127.0.0.1:{port}"]
+    worker = f"celery --app galaxy.celery worker --pool threads --concurrency 2 --queues {QUEUES}"
+    with process(server, work / "galaxy.log", **variables) as web:
+        wait_for(lambda: answers(f"{galaxy.url}/api/version"), web, work / "galaxy.log")
+        with process(worker.split(), work / "celery.log", **variables):
+            yield galaxy
 
 
-def write_config(work, tools, tool_environment, bootstrap_key):
+def _job_config(work, environments):
+    cache = {"name": "TRIPTYCH_CACHE_DIR", "value": str(work / "cache")}
+    runners = {"local": {"load": "galaxy.jobs.runners.local:LocalJobRunner", "workers": 3}}
+    known = {"host": {"runner": "local", "local_slots": 2, "env": [cache]}}
+    for name, (example, changes) in environments.items():
+        config = yaml.safe_load((ROOT / "admin" / f"job_conf.{example}.yml").read_text())
+        runners = config["runners"] | runners
+        known[name] = config["execution"]["environments"]["triptych"] | changes
+    rule = {"runner": "dynamic", "type": "python", "function": "pick", "rules_module": "job_rules"}
+    known["by_user"] = rule | {"users": ",".join(environments)}
+    return {"runners": runners, "execution": {"default": "by_user", "environments": known}}
+
+
+def _settings(work, tools, tool_environment, shed):
     # Jobs activate Galaxy's own environment last, so ours comes in as the requirement `python`.
     (work / "dependencies" / "python").mkdir(parents=True)
     (work / "dependencies" / "python" / "3.11").symlink_to(tool_environment)
-    entries = "".join(f'<tool file="{path}"/>' for path in ["data_source/upload.xml", *tools])
-    (work / "tool_conf.xml").write_text(f"<toolbox>{entries}</toolbox>")
-    # The default tables would have Galaxy look up a genome browser's site at start.
-    (work / "tables.xml").write_text("<tables/>")
-    cache = {"name": "TRIPTYCH_CACHE_DIR", "value": str(work / "cache")}
-    settings = {
+    managers = [path for path in tools if path.name.startswith("data_manager")]
+    entries = "".join(f'<tool file="{path}"/>' for path in tools if path not in managers)
+    section = f'<section id="triptych" name="triptych">{entries}</section>'
+    files = {
+        "tool_conf.xml": f'<toolbox><tool file="data_source/upload.xml"/>{section}</toolbox>',
+        # The default tables would have Galaxy look up a genome browser's site at start.
+        "tables.xml": "<tables/>",
+        "managers.xml": "<data_managers/>",
+        "sheds.xml": f'<tool_sheds><tool_shed name="local" url="{shed or "http://127.0.0.1:9009"}/"/></tool_sheds>',
+        "allowlist.txt": "".join(f"triptych_{path.stem}\n" for path in tools),
+    }
+    if managers:
+        text = managers[0].with_name("data_manager_conf.xml").read_text()
+        start = f'<data_managers tool_path="{managers[0].parent}">'
+        files["managers.xml"] = text.replace("<data_managers>", start)
+    for name, text in files.items():
+        (work / name).write_text(text)
+    tables = [work / "tables.xml", *work.glob("stage/*/tool_data_table_conf.xml.test")]
+    return {
         "data_dir": work / "data",
         "managed_config_dir": work / "data" / "config",
         "tool_data_path": work / "data" / "tool-data",
         "tool_config_file": work / "tool_conf.xml",
-        "tool_data_table_config_path": work / "tables.xml",
+        "tool_data_table_config_path": ",".join(map(str, tables)),
+        "data_manager_config_file": work / "managers.xml",
+        "tool_sheds_config_file": work / "sheds.xml",
+        "sanitize_allowlist_file": work / "allowlist.txt",
         "tool_dependency_dir": work / "dependencies",
         "dependency_resolvers": [{"type": "galaxy_packages"}],
         "container_resolvers": [{"type": "explicit"}],
-        "job_config": {
-            "runners": {
-                "local": {"load": "galaxy.jobs.runners.local:LocalJobRunner", "workers": 2}
-            },
-            "execution": {
-                "default": "host",
-                "environments": {"host": {"runner": "local", "local_slots": 2, "env": [cache]}},
-            },
-        },
         "admin_users": "admin@example.org",
-        "bootstrap_admin_api_key": bootstrap_key,
         "id_secret": secrets.token_hex(16),
         "conda_auto_init": False,
         "involucro_auto_init": False,
@@ -72,38 +115,5 @@ def write_config(work, tools, tool_environment, bootstrap_key):
         "tool_training_recommendations": False,
         "enable_celery_tasks": True,
         "metadata_strategy": "directory_celery",
+        "log_level": "INFO",
     }
-    (work / "galaxy.yml").write_text(json.dumps({"galaxy": settings}, default=str, indent=2))
-    return work / "galaxy.yml"
-
-
-@contextlib.contextmanager
-def process(command, config, log: Path):
-    """Run a program in a process group of its own, and end the group afterwards."""
-    # Without bytecode, every job would compile Galaxy's modules anew.
-    environment = {**os.environ, "GALAXY_CONFIG_FILE": str(config), "PYTHONDONTWRITEBYTECODE": ""}
-    with log.open("wb") as file:
-        child = subprocess.Popen(
-            command,
-            cwd=config.parent,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=file,
-            stderr=file,
-            start_new_session=True,
-        )
-    try:
-        yield child
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(child.pid, signal.SIGKILL)
-        child.wait()
-
-
-def wait_until_up(url, web, log):
-    deadline = time.monotonic() + SECONDS_TO_START
-    while web.poll() is None and time.monotonic() < deadline:
-        with contextlib.suppress(OSError), urllib.request.urlopen(f"{url}/api/version", timeout=5):
-            return
-        time.sleep(1)
-    raise SystemExit(f"Galaxy did not start. The end of {log}:\n{log.read_text()[-5000:]}")

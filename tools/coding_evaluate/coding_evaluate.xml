@@ -6,14 +6,14 @@
     <expand macro="edam" topic="topic_3308" operation="operation_2428"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code" use_shared_home="true"><![CDATA[
-@DEFINE_LINKS@
+@DEFINITIONS@
 $link('truth', $truth)
 @TRIPTYCH@ coding evaluate '$result.extra_files_path'
     --truth '$named('truth', $truth)'
     --output results
     ]]></command>
     <inputs>
-        <param name="result" type="data" format="directory" label="Result" help="The further output 'for evaluation' of 'triptych coding predict'"/>
+        <expand macro="result_input" name="result" label="Result" maker="coding predict"/>
         <param argument="--truth" type="data" format="@TABLE@" label="Table of the true labels" help="With the columns 'id' and 'label', which is 'coding' or 'noncoding'"/>
     </inputs>
     <outputs>

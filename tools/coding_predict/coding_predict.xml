@@ -2,17 +2,18 @@
     <description>which transcripts code, by PORTRAIT or the fast method</description>
     <macros>
         <import>macros.xml</import>
+        <xml name="model_input" tokens="for">
+            <expand macro="builtin_or_other" label="Model" builtin="Built in, for any species" kind="coding" method="@FOR@" maker="coding train"/>
+        </xml>
     </macros>
     <expand macro="edam" topic="topic_3308" operation="operation_0436"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code" use_shared_home="true"><![CDATA[
-@DEFINE_LINKS@
+@DEFINITIONS@
 #set $wanted = str($extras).split(',')
 $link('transcripts', $transcripts)
 @TRIPTYCH@ coding predict '$named('transcripts', $transcripts)'
-    #if $reference.source == 'history'
-        --model '$reference.model.extra_files_path'
-    #end if
+    $database('--model', $classifier.reference)
     --method $classifier.method
     #if $classifier.method == 'fast'
         --kind $classifier.kind
@@ -29,10 +30,7 @@ $link('transcripts', $transcripts)
     #end if
     --output results
     @THREADS@
-#if 'folder' in $wanted
-    && mkdir -p '$result_folder.extra_files_path'
-    && cp results/coding.tsv results/summary.json '$result_folder.extra_files_path'
-#end if
+@KEEP_FOLDER@
     ]]></command>
     <inputs>
         <param name="transcripts" type="data" format="@FASTA_OR_FASTQ@" label="Transcripts" help="Assembled transcripts, ESTs or fragments, on either strand"/>
@@ -47,8 +45,11 @@ $link('transcripts', $transcripts)
                     <option value="full-length">Whole and free of errors, as from a genome's annotation</option>
                     <option value="fragments">Fragments with errors, such as ESTs or raw reads</option>
                 </param>
+                <expand macro="model_input" for="fast"/>
             </when>
-            <when value="portrait"/>
+            <when value="portrait">
+                <expand macro="model_input" for="portrait"/>
+            </when>
         </conditional>
         <param argument="--strand" type="select" display="radio" label="Their strand is">
             <option value="both" selected="true">Unknown: try both</option>
@@ -57,7 +58,6 @@ $link('transcripts', $transcripts)
         <expand macro="genetic_code_input" default="1: Standard">
             <option value="11">11: Bacteria, archaea and plastids</option>
         </expand>
-        <expand macro="builtin_or_history" label="Model" builtin="Built in, for any species" argument="--model" maker="triptych coding train"/>
         <section name="libsvm" title="Classifiers from LIBSVM" expanded="false">
             <repeat name="svms" title="Model from svm-train" max="2">
                 <param name="file" type="data" format="txt" label="Model" help="Trained with -b 1 on the features that this tool exports"/>
@@ -80,7 +80,6 @@ $link('transcripts', $transcripts)
             <option value="noncoding">Non-coding transcripts</option>
             <option value="genes">CDS and frameshifts (GFF3)</option>
             <option value="libsvm_files">The classifiers and their features, for LIBSVM</option>
-            <option value="folder">The result, for evaluation</option>
         </expand>
     </inputs>
     <outputs>
@@ -94,11 +93,10 @@ $link('transcripts', $transcripts)
             <filter>extras and 'libsvm_files' in extras</filter>
             <discover_datasets pattern="__name__" directory="results/libsvm" format="txt"/>
         </collection>
-        <expand macro="result_folder_output"/>
         <expand macro="extra_outputs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="3">
             <param name="transcripts" value="transcripts.fasta" ftype="fasta"/>
             <output name="table" ftype="tabular">
                 <assert_contents>
@@ -120,7 +118,7 @@ $link('transcripts', $transcripts)
             </conditional>
             <param name="strand" value="forward"/>
             <param name="genetic_code" value="12"/>
-            <param name="extras" value="cds,coding,noncoding,genes,libsvm_files,folder"/>
+            <param name="extras" value="cds,coding,noncoding,genes,libsvm_files,report"/>
             <output name="table" ftype="tabular">
                 <assert_contents>
                     <has_line_matching expression="FBtr0082757\tcoding\t.*\tprotein-dependent"/>
@@ -154,10 +152,14 @@ $link('transcripts', $transcripts)
                 </element>
             </output_collection>
         </test>
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="3">
             <param name="transcripts" value="transcripts.fasta" ftype="fasta"/>
             <conditional name="classifier">
                 <param name="kind" value="fragments"/>
+                <conditional name="reference">
+                    <param name="source" value="cached"/>
+                    <param name="cached" value="test-fast"/>
+                </conditional>
             </conditional>
             <section name="libsvm">
                 <repeat name="svms">
@@ -173,9 +175,11 @@ $link('transcripts', $transcripts)
         </test>
         <test expect_num_outputs="2">
             <param name="transcripts" value="transcripts.fasta" ftype="fasta"/>
-            <conditional name="reference">
-                <param name="source" value="history"/>
-                <param name="model" class="Directory" value="coding-model" ftype="directory"/>
+            <conditional name="classifier">
+                <conditional name="reference">
+                    <param name="source" value="history"/>
+                    <param name="history" class="Directory" value="coding-model" ftype="directory"/>
+                </conditional>
             </conditional>
             <param name="extras" value="report"/>
             <output name="table" ftype="tabular">
@@ -226,7 +230,6 @@ The peptides have their frameshifts mended, and **triptych function annotate** t
 - Because it forgives broken frames, it calls some long non-coding RNAs coding. If you know that the
   transcripts are whole and free of errors, say so: it is then much more accurate.
 - The fast method needs 30 known bases. PORTRAIT takes 80 to 65,535, of which a fifth may be unknown.
-- A model from your history must have been trained for the chosen method.
     ]]></help>
     <expand macro="citation" doi="@PORTRAIT@"/>
 </tool>

@@ -6,7 +6,7 @@
     <expand macro="edam" topic="topic_3308" operation="operation_0436"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code" use_shared_home="true"><![CDATA[
-@DEFINE_LINKS@
+@DEFINITIONS@
 $link('coding', $coding)
 $link('noncoding', $noncoding)
 @TRIPTYCH@ coding train

@@ -5,28 +5,32 @@
         <xml name="evalue_input">
             <param argument="--evalue" type="float" min="1e-300" max="10" value="1e-6" label="Largest e-value to accept"/>
         </xml>
+        <xml name="database_input" tokens="for">
+            <expand macro="builtin_or_other" label="Database" builtin="Built in: COG 2003, with the names of COG 2024" kind="function" method="@FOR@" other_method="woods" maker="function build"/>
+        </xml>
     </macros>
     <expand macro="edam" topic="topic_1775" operation="operation_1777"/>
     <expand macro="requirements">
         <requirement type="package" version="2.1.24">diamond</requirement>
     </expand>
     <command detect_errors="exit_code" use_shared_home="true"><![CDATA[
-@DEFINE_LINKS@
+@DEFINITIONS@
 #if $input.type == 'pairs'
-    #set $files = [('reads', $input.pair.forward), ('mates', $input.pair.reverse)]
+    #set $prefix = str($input.pair.element_identifier) + '_'
+    #set $files = [('reads', $input.pair.forward, $prefix), ('mates', $input.pair.reverse, $prefix)]
 #else
     #set $files = [('sequences', $input.sequences)]
 #end if
 #set $wanted = str($extras).split(',')
-#for $folder, $dataset in $files
-    $link($folder, $dataset)
+#for $file in $files
+    $link(*$file)
 #end for
 #if $totals.counts
     $link('counts', $totals.counts)
 #end if
 @TRIPTYCH@ function annotate
-    #for $folder, $dataset in $files
-        '$named($folder, $dataset)'
+    #for $file in $files
+        '$named(*$file)'
     #end for
     #if $input.type == 'proteins'
         $input.are_proteins
@@ -36,9 +40,7 @@
             --genetic-code $input.genetic_code
         #end if
     #end if
-    #if $reference.source == 'history'
-        --db '$reference.db.extra_files_path'
-    #end if
+    $database('--db', $search.reference)
     --method $search.method
     #if $search.method == 'fast'
         $search.sensitive --evalue $search.evalue
@@ -54,15 +56,12 @@
     #end if
     --output results
     @THREADS@
+@KEEP_FOLDER@
 #if 'unannotated' in $wanted
     && mkdir missed
     && for file in results/unannotated*; do
         mv "\$file" "missed/\$(basename "\$file" | sed 's/fastq\$/fastqsanger/')" || exit;
     done
-#end if
-#if 'folder' in $wanted
-    && mkdir -p '$result_folder.extra_files_path'
-    && cp results/function.tsv results/summary.json '$result_folder.extra_files_path'
 #end if
     ]]></command>
     <inputs>
@@ -97,7 +96,6 @@
                 <expand macro="genetic_code_input" default="11: Bacteria and archaea; also fits the standard code"/>
             </when>
         </conditional>
-        <expand macro="builtin_or_history" label="Database" builtin="Built in: COG 2003, with the names of COG 2024" argument="--db" maker="triptych function build"/>
         <conditional name="search">
             <param argument="--method" type="select" label="Method">
                 <option value="fast" selected="true">Fast: the quickest and the most accurate</option>
@@ -105,25 +103,25 @@
                 <option value="forest">The forest of Woods alone: a rough category, no COG</option>
             </param>
             <when value="fast">
+                <expand macro="database_input" for="fast"/>
                 <param argument="--sensitive" type="boolean" truevalue="--sensitive" falsevalue="" checked="false" label="Search harder for distant hits" help="Finds about 4% more, in ten times the time"/>
                 <expand macro="evalue_input"/>
             </when>
             <when value="woods">
+                <expand macro="database_input" for="woods"/>
                 <param argument="--aligner" type="select" label="Aligner">
                     <option value="diamond" selected="true">DIAMOND</option>
-                    <option value="rapsearch">RAPSearch2, as in the paper, if your admin has installed it</option>
+                    <option value="rapsearch">RAPSearch2, as in the paper (it needs triptych's container)</option>
                 </param>
                 <expand macro="evalue_input"/>
             </when>
-            <when value="forest"/>
+            <when value="forest">
+                <expand macro="database_input" for="woods"/>
+            </when>
         </conditional>
         <section name="totals" title="Totals by category, COG and pathway" expanded="false">
             <param argument="--counts" type="data" format="@TABLE@" optional="true" label="Weight them by a table of genes by samples" help="With the column 'id' and one for each sample, or as featureCounts writes it"/>
-            <param argument="--multi-category" type="select" label="A COG with several categories counts">
-                <option value="split" selected="true">In equal parts for each</option>
-                <option value="first">For its first</option>
-                <option value="each">In full for each</option>
-            </param>
+            <expand macro="multi_category_input"/>
         </section>
         <expand macro="extras_input">
             <option value="categories" selected="true">Totals by category</option>
@@ -133,7 +131,6 @@
             <option value="domains">Every domain</option>
             <option value="hits">Alignments (BLAST tabular)</option>
             <option value="unannotated">Unannotated sequences</option>
-            <option value="folder">The result, for evaluation</option>
         </expand>
     </inputs>
     <outputs>
@@ -154,11 +151,10 @@
             <filter>extras and 'unannotated' in extras</filter>
             <discover_datasets pattern="__name_and_ext__" directory="missed"/>
         </collection>
-        <expand macro="result_folder_output"/>
         <expand macro="extra_outputs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="3">
             <conditional name="input">
                 <param name="sequences" value="proteins.fasta" ftype="fasta"/>
             </conditional>
@@ -180,11 +176,11 @@
                 <param name="sequences" value="proteins.fasta" ftype="fasta"/>
                 <param name="are_proteins" value="true"/>
             </conditional>
-            <conditional name="reference">
-                <param name="source" value="history"/>
-                <param name="db" class="Directory" value="function-db" ftype="directory"/>
-            </conditional>
             <conditional name="search">
+                <conditional name="reference">
+                    <param name="source" value="history"/>
+                    <param name="history" class="Directory" value="function-db" ftype="directory"/>
+                </conditional>
                 <param name="sensitive" value="true"/>
                 <param name="evalue" value="1e-100"/>
             </conditional>
@@ -192,7 +188,7 @@
                 <param name="counts" value="counts.tsv" ftype="tabular"/>
                 <param name="multi_category" value="first"/>
             </section>
-            <param name="extras" value="summary,cogs,pathways,krona,domains,hits,unannotated,folder"/>
+            <param name="extras" value="summary,cogs,pathways,krona,domains,hits,unannotated,report"/>
             <output name="table" ftype="tabular">
                 <assert_contents>
                     <has_line_matching expression="WP_001142358.1\tno_hit\t.*"/>
@@ -238,7 +234,7 @@
                 </assert_contents>
             </output>
         </test>
-        <test expect_num_outputs="4">
+        <test expect_num_outputs="5">
             <conditional name="input">
                 <param name="type" value="contigs"/>
                 <param name="sequences" value="e_coli.fasta" ftype="fasta"/>
@@ -263,7 +259,7 @@
                 </assert_contents>
             </output>
         </test>
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="3">
             <conditional name="input">
                 <param name="type" value="pairs"/>
                 <param name="pair">
@@ -280,16 +276,16 @@
                 </assert_contents>
             </output>
         </test>
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="3">
             <conditional name="input">
                 <param name="sequences" value="proteins.fasta" ftype="fasta"/>
             </conditional>
-            <conditional name="reference">
-                <param name="source" value="history"/>
-                <param name="db" class="Directory" value="function-db" ftype="directory"/>
-            </conditional>
             <conditional name="search">
                 <param name="method" value="woods"/>
+                <conditional name="reference">
+                    <param name="source" value="cached"/>
+                    <param name="cached" value="test-woods"/>
+                </conditional>
                 <param name="aligner" value="diamond"/>
             </conditional>
             <output name="table" ftype="tabular">

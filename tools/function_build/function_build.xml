@@ -6,7 +6,7 @@
     <expand macro="edam" topic="topic_1775" operation="operation_0227"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code" use_shared_home="true"><![CDATA[
-@DEFINE_LINKS@
+@DEFINITIONS@
 $link('proteins', $proteins)
 #set $tables = []
 #for $option, $datasets in [('labels', $labels), ('definitions', $definitions), ('descriptions', $descriptions)]

@@ -17,7 +17,7 @@
     <expand macro="edam" topic="topic_0637" operation="operation_0227"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code" use_shared_home="true"><![CDATA[
-@DEFINE_LINKS@
+@DEFINITIONS@
 #if $input.source == 'lineages'
     #set $taxdump = ''
 #else
@@ -44,7 +44,7 @@
     #if $index.method != 'fast'
         -k $index.k --smoothing $index.smoothing
     #end if
-    \${GALAXY_MEMORY_MB:+--memory \$((GALAXY_MEMORY_MB * 8 / 10))e-3}
+    @MEMORY@
     --name='$name'
     --output '$db.extra_files_path'
     @THREADS@ &&
@@ -52,7 +52,7 @@ cp '$db.extra_files_path/manifest.json' manifest.json
     ]]></command>
     <configfiles>
         <configfile name="files"><![CDATA[
-@DEFINE_LINKS@
+@DEFINITIONS@
 #import json
 #set $pairs = []
 #for $number, $genome in enumerate([] if $input.source == 'datasets' else $input.genomes)
@@ -81,11 +81,7 @@ cp '$db.extra_files_path/manifest.json' manifest.json
             </when>
         </conditional>
         <conditional name="index">
-            <param argument="--method" type="select" label="Method">
-                <option value="fast" selected="true">Fast, with a confidence for each call</option>
-                <option value="nbc-mp">NBC-MP, as published</option>
-                <option value="nbc">NBC, the paper's baseline</option>
-            </param>
+            <expand macro="taxonomy_method_input"/>
             <when value="fast"/>
             <when value="nbc-mp">
                 <expand macro="bayes_inputs"/>

@@ -2,76 +2,75 @@
     <description>reads to taxa, by NBC-MP or the fast method</description>
     <macros>
         <import>macros.xml</import>
+        <xml name="database_input" tokens="for">
+            <conditional name="reference">
+                <param name="source" type="select" label="Database">
+                    <option value="cached" selected="true">Installed on this server</option>
+                    <option value="history">From your history</option>
+                </param>
+                <expand macro="database_sources" kind="taxonomy" method="@FOR@" maker="taxonomy build"/>
+            </conditional>
+        </xml>
     </macros>
     <expand macro="edam" topic="topic_3174" operation="operation_3460"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code" use_shared_home="true"><![CDATA[
-@DEFINE_LINKS@
-#if $input.layout == 'collection'
-    #set $files = [('reads', $input.pair.forward), ('mates', $input.pair.reverse)]
-    #set $sample = $input.pair.element_identifier
-#elif $input.layout == 'paired'
-    #set $files = [('reads', $input.reads), ('mates', $input.mates)]
-    #set $sample = $input.reads.element_identifier
-#else
-    #set $files = [('reads', $input.reads)]
-    #set $sample = $input.reads.element_identifier
-#end if
+@DEFINITIONS@
+@READ_FILES@
 #set $wanted = str($extras).split(',')
-#set $sample = re.sub(r'[^A-Za-z0-9_.]', '_', str($sample))
-#for $folder, $dataset in $files
-    $link($folder, $dataset)
+#for $file in $files
+    $link(*$file)
 #end for
+#if $totals.counts
+    $link('counts', $totals.counts)
+#end if
 @TRIPTYCH@ taxonomy classify
-    #for $folder, $dataset in $files
-        '$named($folder, $dataset)'
+    #for $file in $files
+        '$named(*$file)'
     #end for
-    --db '$db.extra_files_path'
-    #if str($thresholds.min_confidence)
-        --min-confidence $thresholds.min_confidence
+    --method $search.method
+    $database('--db', $search.reference)
+    #if $search.method == 'fast'
+        --min-confidence $search.thresholds.min_confidence
+        --min-species-confidence $search.thresholds.min_species_confidence
     #end if
-    #if str($thresholds.min_species_confidence)
-        --min-species-confidence $thresholds.min_species_confidence
+    #if $totals.counts
+        --counts '$named('counts', $totals.counts)'
     #end if
-    --sample '$sample'
+    --sample '$plain($sample)'
     #if 'reads' in $wanted
         --write-reads
     #end if
     --output results
     @THREADS@
+@KEEP_FOLDER@
 #if 'reads' in $wanted
     && mkdir sorted
     && for file in results/*classified*; do
         mv "\$file" "sorted/\$(basename "\$file" | sed 's/fastq\$/fastqsanger/')" || exit;
     done
 #end if
-#if 'folder' in $wanted
-    && mkdir -p '$result_folder.extra_files_path'
-    && cp results/taxonomy.tsv results/taxa.tsv results/confidences.bin results/summary.json '$result_folder.extra_files_path'
-#end if
     ]]></command>
     <inputs>
-        <conditional name="input">
-            <param name="layout" type="select" label="The reads are">
-                <option value="single" selected="true">Single reads, long reads or contigs</option>
-                <option value="collection">Pairs, in a paired collection</option>
-                <option value="paired">Pairs, in two datasets</option>
-            </param>
-            <when value="single">
-                <param name="reads" type="data" format="@FASTA_OR_FASTQ@" label="Reads"/>
+        <expand macro="reads_input" single="Single reads, long reads, contigs or transcripts"/>
+        <conditional name="search">
+            <expand macro="taxonomy_method_input"/>
+            <when value="fast">
+                <expand macro="database_input" for="fast"/>
+                <section name="thresholds" title="Confidence thresholds" expanded="false">
+                    <param argument="--min-confidence" type="float" min="0" max="1" value="0.9" label="Least confidence for a genus or a higher rank" help="Below it, the call moves to a higher rank, or the read stays unclassified"/>
+                    <param argument="--min-species-confidence" type="float" min="0" max="1" value="0.5" label="Least confidence for a species" help="Raise it if you expect species that the database lacks"/>
+                </section>
             </when>
-            <when value="collection">
-                <param name="pair" type="data_collection" collection_type="paired" format="@FASTA_OR_FASTQ@" label="Paired reads"/>
+            <when value="nbc-mp">
+                <expand macro="database_input" for="nbc-mp"/>
             </when>
-            <when value="paired">
-                <param name="reads" type="data" format="@FASTA_OR_FASTQ@" label="Forward reads"/>
-                <param name="mates" type="data" format="@FASTA_OR_FASTQ@" label="Reverse reads" help="In the same order as the forward reads"/>
+            <when value="nbc">
+                <expand macro="database_input" for="nbc"/>
             </when>
         </conditional>
-        <param argument="--db" type="data" format="directory" label="Database" help="Made by 'triptych taxonomy build'"/>
-        <section name="thresholds" title="Confidence thresholds, for a database of the fast method" expanded="false">
-            <param argument="--min-confidence" type="float" min="0" max="1" optional="true" label="Least confidence for a genus or a higher rank" help="0.9 if left empty. Below it, the call moves to a higher rank, or the read stays unclassified"/>
-            <param argument="--min-species-confidence" type="float" min="0" max="1" optional="true" label="Least confidence for a species" help="0.5 if left empty. Raise it if you expect species that the database lacks"/>
+        <section name="totals" title="Abundance of contigs" expanded="false">
+            <param argument="--counts" type="data" format="@TABLE@" optional="true" label="Weight the abundance table by a table of contigs by samples" help="With the column 'id' and one for each sample"/>
         </section>
         <expand macro="extras_input">
             <option value="abundance">Abundance table: read counts, and shares corrected for genome length</option>
@@ -79,40 +78,33 @@
             <option value="cami">CAMI profile</option>
             <option value="kraken">Kraken-style line for each read</option>
             <option value="reads">The classified and the unclassified reads</option>
-            <option value="folder">What 'triptych taxonomy evaluate' needs</option>
         </expand>
     </inputs>
     <outputs>
         <expand macro="table_output" panel="taxonomy" columns="taxid,rank,name,confidence,genome,score"/>
         <data name="kraken_report" format="tabular" from_work_dir="results/kraken.report" label="${tool.name} on ${on_string}: Kraken-style report"/>
-        <data name="abundance" format="tabular" from_work_dir="results/abundance.tsv" label="${tool.name} on ${on_string}: abundance">
-            <filter>extras and 'abundance' in extras</filter>
-        </data>
-        <data name="krona" format="tabular" from_work_dir="results/krona.txt" label="${tool.name} on ${on_string}: Krona text">
-            <filter>extras and 'krona' in extras</filter>
-        </data>
-        <data name="cami" format="txt" from_work_dir="results/cami.profile" label="${tool.name} on ${on_string}: CAMI profile">
-            <filter>extras and 'cami' in extras</filter>
-        </data>
-        <data name="kraken" format="tabular" from_work_dir="results/kraken.out" label="${tool.name} on ${on_string}: Kraken-style lines">
-            <filter>extras and 'kraken' in extras</filter>
-        </data>
+        <expand macro="extra_output" name="abundance" file="abundance.tsv" what="abundance"/>
+        <expand macro="extra_output" name="krona" file="krona.txt" what="Krona text"/>
+        <expand macro="extra_output" name="cami" file="cami.profile" what="CAMI profile" format="txt"/>
+        <expand macro="extra_output" name="kraken" file="kraken.out" what="Kraken-style lines"/>
         <collection name="sorted_reads" type="list" label="${tool.name} on ${on_string}: reads">
             <discover_datasets pattern="__name_and_ext__" directory="sorted"/>
             <filter>extras and 'reads' in extras</filter>
         </collection>
-        <data name="result_folder" format="directory" label="${tool.name} on ${on_string}: for evaluation">
-            <filter>extras and 'folder' in extras</filter>
-        </data>
         <expand macro="extra_outputs"/>
     </outputs>
     <tests>
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="3">
             <conditional name="input">
                 <param name="layout" value="single"/>
                 <param name="reads" value="reads_1.fastq.gz" ftype="fastqsanger.gz"/>
             </conditional>
-            <param name="db" class="Directory" value="taxonomy-db" ftype="directory"/>
+            <conditional name="search">
+                <conditional name="reference">
+                    <param name="source" value="cached"/>
+                    <param name="cached" value="test-fast"/>
+                </conditional>
+            </conditional>
             <output name="table" ftype="tabular">
                 <assert_contents>
                     <has_n_lines n="51"/>
@@ -126,7 +118,7 @@
                 </assert_contents>
             </output>
         </test>
-        <test expect_num_outputs="10">
+        <test expect_num_outputs="9">
             <conditional name="input">
                 <param name="layout" value="collection"/>
                 <param name="pair">
@@ -136,12 +128,17 @@
                     </collection>
                 </param>
             </conditional>
-            <param name="db" class="Directory" value="taxonomy-db" ftype="directory"/>
-            <section name="thresholds">
-                <param name="min_confidence" value="0.95"/>
-                <param name="min_species_confidence" value="1"/>
-            </section>
-            <param name="extras" value="abundance,krona,cami,kraken,reads,folder,report,summary"/>
+            <conditional name="search">
+                <section name="thresholds">
+                    <param name="min_confidence" value="0.95"/>
+                    <param name="min_species_confidence" value="1"/>
+                </section>
+                <conditional name="reference">
+                    <param name="source" value="history"/>
+                    <param name="history" class="Directory" value="taxonomy-db" ftype="directory"/>
+                </conditional>
+            </conditional>
+            <param name="extras" value="abundance,krona,cami,kraken,reads,report,summary"/>
             <output name="abundance" ftype="tabular">
                 <assert_contents>
                     <has_line_matching expression="662\tgenus\tVibrio\t10\t10\t0.20000000\t0.25000000"/>
@@ -169,9 +166,6 @@
                     </assert_contents>
                 </element>
             </output_collection>
-            <output name="result_folder" ftype="directory">
-                <extra_files type="file" name="taxa.tsv" value="taxonomy-result/taxa.tsv"/>
-            </output>
             <output name="table" ftype="tabular">
                 <assert_contents>
                     <has_line_matching expression="v_cholerae_\d+\tclassified\t662\tgenus\tVibrio\t.*" n="10"/>
@@ -179,8 +173,9 @@
             </output>
             <output name="report" ftype="html">
                 <assert_contents>
-                    <has_text text="50 pairs in forward and reverse"/>
+                    <has_text text="50 pairs in gut___touch_x____forward and gut___touch_x____reverse"/>
                 </assert_contents>
+                <extra_files type="file" name="taxa.tsv" value="taxonomy-result/taxa.tsv"/>
             </output>
             <output name="summary" ftype="json">
                 <assert_contents>
@@ -189,13 +184,19 @@
                 </assert_contents>
             </output>
         </test>
-        <test expect_num_outputs="2">
+        <test expect_num_outputs="3">
             <conditional name="input">
                 <param name="layout" value="paired"/>
                 <param name="reads" value="reads_1.fastq.gz" ftype="fastqsanger.gz"/>
                 <param name="mates" value="reads_2.fastq.gz" ftype="fastqsanger.gz"/>
             </conditional>
-            <param name="db" class="Directory" value="taxonomy-nbc-db" ftype="directory"/>
+            <conditional name="search">
+                <param name="method" value="nbc-mp"/>
+                <conditional name="reference">
+                    <param name="source" value="cached"/>
+                    <param name="cached" value="test-nbc-mp"/>
+                </conditional>
+            </conditional>
             <output name="table" ftype="tabular">
                 <assert_contents>
                     <has_line_matching expression="h_pylori_\d+\tclassified\t210\tspecies\tHelicobacter pylori\t\th_pylori\t-\d+\.\d+" n="10"/>
@@ -204,11 +205,31 @@
         </test>
         <test expect_failure="true" expect_exit_code="1">
             <conditional name="input">
+                <param name="reads" value="transcripts.fasta" ftype="fasta"/>
+            </conditional>
+            <conditional name="search">
+                <param name="method" value="nbc"/>
+                <conditional name="reference">
+                    <param name="source" value="history"/>
+                    <param name="history" class="Directory" value="taxonomy-db" ftype="directory"/>
+                </conditional>
+            </conditional>
+            <assert_stderr>
+                <has_text text="made for --method fast, not nbc"/>
+            </assert_stderr>
+        </test>
+        <test expect_failure="true" expect_exit_code="1">
+            <conditional name="input">
                 <param name="layout" value="paired"/>
                 <param name="reads" value="reads_1.fastq.gz" ftype="fastqsanger.gz"/>
                 <param name="mates" value="transcripts.fasta" ftype="fasta"/>
             </conditional>
-            <param name="db" class="Directory" value="taxonomy-db" ftype="directory"/>
+            <conditional name="search">
+                <conditional name="reference">
+                    <param name="source" value="cached"/>
+                    <param name="cached" value="test-fast"/>
+                </conditional>
+            </conditional>
             <assert_stderr>
                 <has_text text="mates are out of step: pair 1 is 'e_coli_1/1' and 'FBtr0082757'"/>
             </assert_stderr>
@@ -221,7 +242,7 @@ Gives each read, pair or contig the lowest taxon that it can be confident of, fr
 domain. Like NBC-MP, it scores a read against many overlapping profiles of each genome. Its seeds
 skip the third positions of codons, so it places more reads of unknown species in their genus.
 
-The method is the database's. With NBC-MP or NBC as published there is no confidence and no
+A database is made for one method. With NBC-MP or NBC as published there is no confidence and no
 threshold, and the score is the read's log probability.
 
 **Outputs**

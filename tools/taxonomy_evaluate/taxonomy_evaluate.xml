@@ -6,7 +6,7 @@
     <expand macro="edam" topic="topic_3174" operation="operation_2428"/>
     <expand macro="requirements"/>
     <command detect_errors="exit_code" use_shared_home="true"><![CDATA[
-@DEFINE_LINKS@
+@DEFINITIONS@
 $link('truth', $truth)
 #if $taxdump.given == 'yes'
     mkdir taxdump &&
@@ -24,7 +24,7 @@ $link('truth', $truth)
     --output results
     ]]></command>
     <inputs>
-        <param name="result" type="data" format="directory" label="Result" help="The further output 'for evaluation' of 'triptych taxonomy classify'"/>
+        <expand macro="result_input" name="result" label="Result" maker="taxonomy classify"/>
         <param argument="--truth" type="data" format="@TABLE@" label="Table of the reads' sources" help="With the columns 'id', and 'taxid' or 'lineage'"/>
         <conditional name="taxdump">
             <param name="given" type="select" label="Does it have taxids that the database lacks?">

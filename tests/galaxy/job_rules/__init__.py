@@ -1,0 +1,1 @@
+"""Galaxy loads the rules of a dynamic job destination from a package."""

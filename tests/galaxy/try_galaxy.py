@@ -1,0 +1,77 @@
+"""A local Galaxy with the tools, the workflows and the demo's data. `nox -s serve` runs this."""
+
+import contextlib
+import gzip
+import lzma
+import os
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+from jobs import History
+from server import running_galaxy
+from staging import ROOT, stage_repositories
+
+DEMO = ROOT / "scripts" / "triptych" / "data" / "demo"
+
+
+def load_demo(galaxy):
+    history = History(galaxy.api(), "triptych demo")
+
+    def upload(name, datatype):
+        plain = galaxy.work / name
+        plain.write_bytes(gzip.compress(lzma.decompress((DEMO / f"{name}.xz").read_bytes()), 1))
+        return history.upload(plain, f"{datatype}.gz")
+
+    genomes = [
+        upload(f"{name}.fasta", "fasta")
+        for name in ("e_coli", "v_cholerae", "h_pylori", "s_aureus")
+    ]
+    inputs = {
+        "input|genomes": genomes,
+        "input|table": history.upload(DEMO / "genomes.tsv", "tabular"),
+    }
+    database = history.run("triptych_taxonomy_build", inputs | {"name": "Demo, four genomes"})["db"]
+    inputs = {"origin|source": "history", "origin|folder": database}
+    History(galaxy.api(), "data managers").run("data_manager_triptych_taxonomy", inputs)
+
+    history = History(galaxy.api(), "triptych demo: samples")
+    mocks = {
+        name: [upload(f"{name}_{mate}.fastq", "fastqsanger") for mate in (1, 2)]
+        for name in ("mock_a1", "mock_a2", "mock_b1", "mock_b2")
+    }
+    history.collect("simulated communities", "list:paired", mocks)
+    history.upload(DEMO / "samples.tsv", "tabular")
+    history.collect("contigs", "list", {"mock_a1": upload("contigs.fasta", "fasta")})
+    history.collect("transcripts", "list", {"fruit_fly": upload("transcripts.fasta", "fasta")})
+    upload("proteins.faa", "fasta")
+    upload("nanopore.fastq", "fastqsanger")
+    for path in sorted(ROOT.glob("tools/workflows/*.gxwf.yml")):
+        galaxy.api().workflows.import_workflow_dict({"yaml_content": path.read_text()})
+    return history
+
+
+def main():
+    work = ROOT / ".galaxy" / "serve"
+    if work.exists() and sys.argv[1:] != ["--fresh"]:
+        sys.exit(f"{work} holds an earlier Galaxy. To discard it, add: -- --fresh")
+    shutil.rmtree(work, ignore_errors=True)
+    work.mkdir(parents=True)
+    tools = list(stage_repositories(work).values())
+    for table in work.glob("stage/*/test-data/*.loc"):  # the tests' databases are no use here
+        table.write_text("")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    print("Starting Galaxy and loading the demo. This takes a few minutes.", flush=True)
+    with (
+        contextlib.suppress(KeyboardInterrupt),
+        running_galaxy(work, tools, Path(os.environ["TOOL_ENVIRONMENT"])) as galaxy,
+    ):
+        load_demo(galaxy)
+        print(f"Open {galaxy.url} and log in as admin, with the password {galaxy.password}")
+        print("Ctrl-C stops it.", flush=True)
+        signal.pause()
+
+
+if __name__ == "__main__":
+    main()

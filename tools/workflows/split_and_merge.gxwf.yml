@@ -1,0 +1,50 @@
+class: GalaxyWorkflow
+label: "triptych: one large sample"
+doc: Split paired reads, classify the parts in many jobs, and merge the results.
+license: MIT
+creator:
+  - {class: Organization, name: The triptych project}
+inputs:
+  reads:
+    type: collection
+    collection_type: paired
+    doc: One pair of FASTQ files.
+  database:
+    type: string
+    restrictOnConnections: true
+    doc: A taxonomy database of the fast method that is installed on the server.
+  parts:
+    type: int
+    default: 8
+    doc: How many jobs to share the work.
+outputs:
+  calls: {outputSource: merge/table}
+  kraken_report: {outputSource: merge/kraken_report}
+  report: {outputSource: merge/report}
+steps:
+  split:
+    doc: Cut the pairs into parts.
+    tool_id: triptych_split
+    in:
+      input|pair: reads
+      parts: parts
+    state:
+      input: {layout: collection}
+  classify:
+    doc: One job for each part.
+    tool_id: triptych_taxonomy_classify
+    in:
+      input|pair: split/pairs
+      search|reference|cached: database
+    state:
+      input: {layout: collection}
+      search: {method: fast, reference: {source: cached}}
+      extras: [report]
+  merge:
+    doc: Join the rows, and rebuild the totals.
+    tool_id: triptych_merge
+    in:
+      input|results: classify/report
+    state:
+      input: {panel: taxonomy}
+      extras: [report]
