@@ -45,6 +45,7 @@ $option '$reference.history.extra_files_path'
         #silent $files.append(('mates', $input.mates, ''))
     #end if
 #end if
+#set $interleaved = '--interleaved' if $input.layout == 'interleaved' else ''
     ]]></token>
     <token name="@REGISTER@">@TRIPTYCH@ db register '$entry.extra_files_path' --name='${name or ""}'</token>
     <token name="@KEEP_FOLDER@"><![CDATA[
@@ -108,6 +109,7 @@ $option '$reference.history.extra_files_path'
                 <option value="single" selected="true">@SINGLE@</option>
                 <option value="collection">Paired reads, in a paired collection</option>
                 <option value="paired">Paired reads, in two datasets</option>
+                <option value="interleaved">Paired reads, interleaved in one dataset</option>
             </param>
             <when value="single">
                 <param name="reads" type="data" format="@FASTA_OR_FASTQ@" label="Sequences"/>
@@ -118,6 +120,9 @@ $option '$reference.history.extra_files_path'
             <when value="paired">
                 <param name="reads" type="data" format="@FASTA_OR_FASTQ@" label="Forward reads"/>
                 <param name="mates" type="data" format="@FASTA_OR_FASTQ@" label="Reverse reads" help="In the same order as the forward reads"/>
+            </when>
+            <when value="interleaved">
+                <param name="reads" type="data" format="@FASTA_OR_FASTQ@" label="Interleaved reads"/>
             </when>
         </conditional>
     </xml>

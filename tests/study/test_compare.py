@@ -113,7 +113,7 @@ def test_one_sample_or_two_equal_ones_give_sound_plots(run, classified, counts):
 
 
 def test_names_stay_text(run):
-    write("g.tsv", f"id\tfile\tlineage\n-e\t{DATA / 'e_coli.fasta'}\td__=B();g__<i>&x\n")
+    write("g.tsv", f"id\tfile\tlineage\ne\t{DATA / 'e_coli.fasta'}\td__=B();g__<i>&x\n")
     run("taxonomy", "build", "g.tsv", "-o", "db")
     run("taxonomy", "classify", DATA / "e_coli.fasta", "--db", "db", "-o", "one")
     write("groups.tsv", "sample\tgroup\n<b>\t</svg><u>\nother\t\n")

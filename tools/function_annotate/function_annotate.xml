@@ -40,6 +40,9 @@
             --genetic-code $input.genetic_code
         #end if
     #end if
+    #if $input.type == 'reads'
+        $input.interleaved
+    #end if
     $database('--db', $search.reference)
     --method $search.method
     #if $search.method == 'fast'
@@ -70,7 +73,7 @@
                 <option value="proteins" selected="true">Proteins</option>
                 <option value="orfs">Genes as nucleotides, from Prodigal or MetaGeneMark</option>
                 <option value="contigs">Contigs or genomes of prokaryotes</option>
-                <option value="reads">Single reads</option>
+                <option value="reads">Reads, in one dataset</option>
                 <option value="pairs">Paired reads, in a paired collection</option>
             </param>
             <when value="proteins">
@@ -89,6 +92,7 @@
             </when>
             <when value="reads">
                 <param name="sequences" type="data" format="@FASTA_OR_FASTQ@" label="Reads"/>
+                <param argument="--interleaved" type="boolean" truevalue="--interleaved" falsevalue="" checked="false" label="They are interleaved pairs"/>
                 <expand macro="genetic_code_input" default="11: Bacteria and archaea; also fits the standard code"/>
             </when>
             <when value="pairs">

@@ -82,7 +82,7 @@ ln 'results/${input.panel}.tsv' table.tsv
                     <has_line_matching expression="J\t.*\t2"/>
                 </assert_contents>
             </output>
-            <output_collection name="files" type="list" count="11">
+            <output_collection name="files" type="list" count="10">
                 <element name="cogs.tsv" ftype="tabular">
                     <assert_contents>
                         <has_line_matching expression="COG0148\tG\tEnolase\t1"/>

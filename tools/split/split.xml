@@ -8,18 +8,22 @@
     <command detect_errors="exit_code" use_shared_home="true"><![CDATA[
 @DEFINITIONS@
 @READ_FILES@
+#set $stem = 'input/' + $plain($sample)
+mkdir input &&
 #if len($files) == 1
-    $link(*$files[0])
-    @TRIPTYCH@ split '$named(*$files[0])'
+    ln -s '$files[0][1]' '$stem' && @TRIPTYCH@ split '$stem' $interleaved
 #else
-    #set $stem = 'input/' + $plain($sample)
-    mkdir input && ln -s '$files[0][1]' '${stem}_forward' && ln -s '$files[1][1]' '${stem}_reverse' &&
-    @TRIPTYCH@ split '${stem}_forward' '${stem}_reverse'
+    ln -s '$files[0][1]' '${stem}_1' && ln -s '$files[1][1]' '${stem}_2' &&
+    @TRIPTYCH@ split '${stem}_1' '${stem}_2'
 #end if
     --parts $parts --compress --output results &&
 mkdir parts &&
 for file in results/*.gz; do
-    mv "\$file" "parts/\$(basename "\$file" | sed -E 's/_(forward|reverse)(\.part[0-9of]+)(\.fast[aq].gz)\$/\2_\1\3/; s/fastq.gz\$/fastqsanger.gz/')" || exit;
+    name=\$(basename "\$file" | sed 's/fastq.gz\$/fastqsanger.gz/') &&
+    #if $input.layout != 'single'
+        name=\$(echo "\$name" | sed -E 's/_1(\.part[0-9of]+)(\.[a-z]+.gz)\$/\1_forward\2/; s/_2(\.part[0-9of]+)(\.[a-z]+.gz)\$/\1_reverse\2/') &&
+    #end if
+    mv "\$file" "parts/\$name" || exit;
 done
     ]]></command>
     <inputs>

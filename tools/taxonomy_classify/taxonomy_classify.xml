@@ -28,6 +28,7 @@
     #for $file in $files
         '$named(*$file)'
     #end for
+    $interleaved
     --method $search.method
     $database('--db', $search.reference)
     #if $search.method == 'fast'
@@ -220,9 +221,8 @@
         </test>
         <test expect_failure="true" expect_exit_code="1">
             <conditional name="input">
-                <param name="layout" value="paired"/>
+                <param name="layout" value="interleaved"/>
                 <param name="reads" value="reads_1.fastq.gz" ftype="fastqsanger.gz"/>
-                <param name="mates" value="transcripts.fasta" ftype="fasta"/>
             </conditional>
             <conditional name="search">
                 <conditional name="reference">
@@ -231,7 +231,7 @@
                 </conditional>
             </conditional>
             <assert_stderr>
-                <has_text text="mates are out of step: pair 1 is 'e_coli_1/1' and 'FBtr0082757'"/>
+                <has_text text="mates are out of step: pair 1 is 'e_coli_1/1' and 'e_coli_2/1'"/>
             </assert_stderr>
         </test>
     </tests>

@@ -63,6 +63,12 @@ def output_options(
     )
 
 
+reads_arguments = combine(
+    click.argument("mates", type=PATH, required=False),
+    click.option(
+        "--interleaved", is_flag=True, help="The one file holds pairs, each read before its mate."
+    ),
+)
 name_option = click.option(
     "--name", show_default="the folder's name", help="What results will call it."
 )

@@ -8,7 +8,6 @@ from pathlib import Path
 import click
 
 from triptych.cli.common import PATH
-from triptych.core.errors import InputError
 
 
 @click.command(hidden=True)
@@ -29,8 +28,6 @@ def register(folder: Path, kind: str, source: Path | None, name: str | None) -> 
             shutil.copyfile(file, folder / file.name)
     database = verify_database(folder, kind)
     checksum, method = database.identity["checksum"], database.format.method
-    if not re.fullmatch("[0-9a-f]{16}", checksum):  # it becomes the name of a folder
-        raise InputError(f"{folder}: the database is damaged: impossible checksum")
     entry = {
         "value": f"{method}-{checksum}",
         "name": " ".join(re.sub(r"[^\w.,()-]", " ", name or database.identity["name"]).split()),

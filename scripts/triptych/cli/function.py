@@ -18,6 +18,7 @@ from triptych.cli.common import (
     output_options,
     print_measures,
     print_summary,
+    reads_arguments,
 )
 from triptych.core.progress import log
 
@@ -170,7 +171,7 @@ def build(proteins: Path, output: Path, **options: Any) -> None:
 
 @function.command()
 @click.argument("sequences", type=PATH)
-@click.argument("mates", type=PATH, required=False)
+@reads_arguments
 @click.option(
     "--db",
     "database",
@@ -202,7 +203,9 @@ def annotate(sequences: Path, mates: Path | None, output: Path, **options: Any) 
 
     chosen = pop_method(options, "--method")
     with as_usage_error():
-        source = Input(sequences, mates, options.pop("input_type"), options.pop("genetic_code"))
+        source = Input(
+            sequences, mates, *map(options.pop, ("input_type", "genetic_code", "interleaved"))
+        )
     print_summary(annotate_sequences(source, output, method=chosen, **options), output)
 
 

@@ -10,11 +10,13 @@ from triptych.cli.coding import METHODS as CODING_METHODS
 from triptych.cli.coding import transcript_options
 from triptych.cli.common import (
     PATH,
+    as_usage_error,
     counts_option,
     genetic_code_option,
     name_and_path,
     output_options,
     print_summary,
+    reads_arguments,
 )
 from triptych.cli.function import multi_category_option, pop_method, search_options
 from triptych.cli.taxonomy import threshold_options
@@ -94,7 +96,7 @@ def join(functions: Path, taxa: Path, output: Path, threads: int, **options: Any
 
 @click.command()
 @click.argument("sequences", type=PATH)
-@click.argument("mates", type=PATH, required=False)
+@reads_arguments
 @click.option(
     "--parts", type=click.IntRange(1, 10_000), metavar="N", help="Up to N parts of like length."
 )
@@ -109,8 +111,11 @@ def join(functions: Path, taxa: Path, output: Path, threads: int, **options: Any
 @output_options("DIR", "the parts")
 def split(sequences: Path, mates: Path | None, output: Path, threads: int, **options: Any) -> None:
     """Cut one large input into parts, for many jobs. Mates stay together."""
+    from triptych.core.pairs import Reads
     from triptych.study import split_input
 
+    with as_usage_error():
+        Reads(sequences, mates, options["interleaved"])
     if options["parts"] and options["records"]:
         raise click.UsageError("Give --parts or --records, not both.")
     summary = split_input(sequences, mates, output=output, **options)

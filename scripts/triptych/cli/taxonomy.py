@@ -10,11 +10,13 @@ import click
 from triptych.cli.common import (
     PATH,
     Number,
+    as_usage_error,
     combine,
     counts_option,
     name_option,
     output_options,
     print_summary,
+    reads_arguments,
 )
 from triptych.core.progress import log
 
@@ -110,7 +112,7 @@ def build(genomes: Path, files: Path | None, output: Path, **options: Any) -> No
 
 @taxonomy.command()
 @click.argument("reads", type=PATH)
-@click.argument("mates", type=PATH, required=False)
+@reads_arguments
 @click.option(
     "--db",
     "database",
@@ -134,8 +136,11 @@ def classify(reads: Path, mates: Path | None, output: Path, **options: Any) -> N
 
     READS and MATES are FASTA or FASTQ, plain or compressed; - is standard input.
     """
+    from triptych.core.pairs import Reads
     from triptych.taxonomy import classify_reads
 
+    with as_usage_error():
+        Reads(reads, mates, options["interleaved"])
     print_summary(classify_reads(reads, mates, output=output, **options), output)
 
 

@@ -78,6 +78,19 @@ class Batch:
             tuple(mate.part(start, end) for mate in self.mates),
         )
 
+    def take(self, records: Array) -> Self:
+        codes = self.codes.view()
+        codes.flags.writeable = False  # like all other text
+        letters = Texts(codes, self.offsets[:-1], self.offsets[1:]).take(records)
+        return type(self)(
+            self.ids.take(records),
+            self.titles.take(records),
+            self.originals.take(records),
+            np.frombuffer(letters.concatenate(), np.uint8).copy(),
+            np.append(0, np.cumsum(self.lengths[records])),
+            self.share_read,
+        )
+
     def parts(self, letters: int) -> Iterator[Self]:
         """Split into batches of about so many letters, for threads to share."""
         starts = np.flatnonzero(np.diff(self.offsets[:-1] // letters, prepend=-1)).tolist()

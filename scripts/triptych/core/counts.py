@@ -166,6 +166,6 @@ def _parse_count(cell: str, marks: set[str]) -> float:
         count = float(cell.replace(",", ".") or 0)
     except ValueError:
         count = math.nan
-    if not 0 <= count < math.inf:
+    if not 0 <= count < 1e18:
         raise ValueError(f"{cell!r} is not a count")
     return count

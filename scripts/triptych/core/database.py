@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ from zlib_ng import zlib_ng
 
 from triptych.core.errors import InputError
 from triptych.core.jit import Array
-from triptych.core.staging import read_record, staged_folder, write_record
+from triptych.core.staging import own_file, read_record, staged_folder, write_record
 from triptych.core.texts import Texts
 
 MANIFEST = "manifest.json"
@@ -116,7 +117,7 @@ def write_database(
         "kind": format_.kind,
         "method": format_.method,
         "format_version": format_.version,
-        "checksum": hashlib.sha256(json.dumps(files).encode()).hexdigest()[:16],
+        "checksum": _checksum(files),
         **description,
         "files": files,
     }
@@ -134,9 +135,14 @@ def open_database(path: Path, *formats: Format) -> Database:
     format_ = next((one for one in formats if (one.method, one.version) == (method, version)), None)
     if format_ is None:
         raise InputError(f"{path}: method {method!r} in format {version!r} needs a newer triptych")
+    if manifest.get("checksum") != _checksum(manifest["files"]):
+        raise InputError(f"{path / MANIFEST}: this file has changed since the database was built")
     arrays = _load_arrays(path, format_.layouts, manifest)
     texts = {name: Texts.of_lines(arrays.pop(name)) for name in format_.texts}
-    return Database(path, format_, manifest, arrays, texts)
+    database = Database(path, format_, manifest, arrays, texts)
+    for name, column in texts.items():  # they are written into tables
+        database.require(not ((column.data == ord("\t")) | (column.data == ord("\r"))).any(), name)
+    return database
 
 
 def read_manifest(path: Path, expected: str = "database") -> dict[str, Any]:
@@ -177,11 +183,13 @@ def _load_arrays(
 def _load_array(
     path: Path, dtype: str, shape: tuple[int | None, ...], fingerprints: Mapping[str, Any]
 ) -> Array:
+    own_file(path.parent, path.name)
     try:
-        array = np.asarray(np.lib.format.open_memmap(path, mode="r"))
-    except FileNotFoundError as error:
-        raise InputError(f"{path}: this file of the database is missing") from error
-    except (ValueError, SyntaxError, OverflowError) as error:
+        with warnings.catch_warnings(action="error"):
+            array = np.asarray(np.lib.format.open_memmap(path, mode="r"))
+    except OSError:
+        raise
+    except Exception as error:  # numpy parses the header with Python's own tools
         raise InputError(f"{path}: this file of the database is cut off or damaged") from error
     fits = (
         array.dtype == dtype
@@ -193,6 +201,10 @@ def _load_array(
     if not fits or _fingerprint(array) != fingerprints.get(path.name):
         raise InputError(f"{path}: this file of the database has changed since it was built")
     return array
+
+
+def _checksum(fingerprints: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(fingerprints).encode()).hexdigest()[:16]
 
 
 def _fingerprint(array: Array) -> dict[str, Any]:

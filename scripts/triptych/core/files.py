@@ -30,7 +30,7 @@ class InputFile(io.BufferedIOBase):
 
     def __init__(self, name: str, raw: BinaryIO, stream: BinaryIO) -> None:
         self.name, self._raw, self._stream = name, raw, stream
-        self._size = os.fstat(raw.fileno()).st_size if raw.seekable() else 0
+        self.size = os.fstat(raw.fileno()).st_size if raw.seekable() else 0
 
     def readable(self) -> bool:
         return True
@@ -49,7 +49,7 @@ class InputFile(io.BufferedIOBase):
 
     def share_read(self) -> float | None:
         """Return 0 to 1, or None for a pipe."""
-        return self._raw.tell() / self._size if self._size else None
+        return self._raw.tell() / self.size if self.size else None
 
 
 @contextlib.contextmanager

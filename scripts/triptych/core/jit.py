@@ -75,11 +75,21 @@ def instruction(definition: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], intrinsic(definition))
 
 
-def element_pointer(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
-    """Emit the address of an element of a contiguous array, for use in an intrinsic."""
+def element_pointer(
+    context: Any, builder: Any, array_type: Any, array: Any, index: Any, reach: int = 0
+) -> Any:
+    """Emit the address of an element of a contiguous array, for use in an intrinsic.
+
+    Where numba checks bounds, the `reach` elements from there on are checked too.
+    """
     if array_type.layout != "C":
         raise TypeError("an intrinsic was given an array that is not contiguous")
-    return builder.gep(context.make_array(array_type)(context, builder, array).data, [index])
+    opened = context.make_array(array_type)(context, builder, array)
+    for offset in (0, reach - 1) if reach and numba.config.BOUNDSCHECK else ():
+        cgutils.do_boundscheck(
+            context, builder, builder.add(index, index.type(offset)), opened.nitems
+        )
+    return builder.gep(opened.data, [index])
 
 
 @instruction

@@ -32,7 +32,9 @@ register_model(Vector)(_VectorModel)
 
 
 def _pointer(context: Any, builder: Any, signature: Any, arguments: Any, lanes: int) -> Any:
-    pointer = element_pointer(context, builder, signature.args[0], *arguments[:2])
+    pointer = element_pointer(
+        context, builder, signature.args[0], arguments[0], arguments[1], lanes
+    )
     return builder.bitcast(pointer, ir.VectorType(pointer.type.pointee, lanes).as_pointer())
 
 

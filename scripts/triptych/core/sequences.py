@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import itertools
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,13 +18,18 @@ from triptych.core.jit import Array
 from triptych.core.texts import Texts
 
 BLOCK_BYTES = 1 << 22  # with smaller batches, threads spend their time waiting for the GIL
-MAX_RECORD_BYTES = 1 << 30
+MAX_RECORD_BYTES, MAX_HEADER_BYTES, MAX_ID_BYTES = 1 << 30, 1 << 24, 10_000
 
+_LONG_HEADER = -1  # a fault, beside those of the scanner
+_LINE_END = re.compile(rb"[\r\n]")
 _SCANNERS = {b">": scanner.scan_fasta, b"@": scanner.scan_fastq}
 _OTHER_FORMATS = {
     (b"BAM\1",): "a BAM file",
-    (b"@HD\t", b"@SQ\t"): "a SAM file",
+    (b"CRAM",): "a CRAM file",
+    (b"NCBI.sra",): "an SRA archive",
+    (b"@HD\t", b"@SQ\t", b"@RG\t", b"@PG\t"): "a SAM file",
     (b"LOCUS",): "a GenBank file",
+    (b"{\\rtf",): "a rich text document (save it as plain text)",
     (b"ID   ",): "an EMBL or UniProt flat file",
     (b"##gff",): "a GFF file",
     (b"<",): "an HTML or XML page",
@@ -54,10 +60,7 @@ def _read_batches(file: InputFile, alphabet: Alphabet, blocks: int) -> Iterator[
     scan = _SCANNERS[text[:1]]
     is_last = False
     while not is_last:
-        # Doubling the block keeps the time linear for a record that fills many.
-        more = file.read(max(blocks * BLOCK_BYTES, len(text)))
-        is_last = not more
-        text += more if more or text.endswith(b"\n") else b"\n"
+        text, is_last = _read_more(file, text, blocks * BLOCK_BYTES, lines_before + 1)
         block = np.frombuffer(text, np.uint8)
         line_ends = np.flatnonzero(block <= ord("\r"))
         line_ends = line_ends[(block[line_ends] == ord("\n")) | (block[line_ends] == ord("\r"))]
@@ -70,20 +73,46 @@ def _read_batches(file: InputFile, alphabet: Alphabet, blocks: int) -> Iterator[
         count, position, fault = scan(
             block, line_ends, is_last, alphabet.table, alphabet.unknown, records
         )
+        too_long = _find_long_header(records, count)
+        if too_long < count:
+            count, position, fault = too_long, records.starts[too_long], _LONG_HEADER
         lines_before += _count_lines(block, line_ends[line_ends < position])
         if fault:
-            name = Texts(block, records.name_starts, records.name_ends)[count]
+            name = Texts(block, records.name_starts, records.name_ends)[count][:100]
             cause = _describe(fault, name, text[position : position + 4], alphabet)
             raise InputError(f"{file.name}, line {lines_before + 1}: {cause}")
         if count:
             records.starts[count] = position
             yield _make_batch(block, records, count, file.share_read())
         text = text[position:]
-        if len(text) > MAX_RECORD_BYTES:
-            raise InputError(
-                f"{file.name}, line {lines_before + 1}: "
-                f"a record is over the limit of {MAX_RECORD_BYTES:,} bytes"
-            )
+
+
+def _read_more(file: InputFile, text: bytes, size: int, line: int) -> tuple[bytes, bool]:
+    """Add to the start of a record, and tell whether the file has ended."""
+    parts, held = [text], len(text)
+    if held > MAX_HEADER_BYTES + 1 and not _LINE_END.search(text, 0, MAX_HEADER_BYTES + 2):
+        raise InputError(f"{file.name}, line {line}: {_describe(_LONG_HEADER, '', b'', DNA)}")
+    while held <= MAX_RECORD_BYTES:
+        # A long record of FASTA is read to its end. Otherwise, doubling keeps the time linear.
+        is_long_fasta = len(text) > MAX_HEADER_BYTES + 1 and text.startswith(b">")
+        wanted = size if is_long_fasta else max(size, held)
+        more = file.read(min(wanted, MAX_RECORD_BYTES + 1 - held))
+        if not more:
+            return b"".join([*parts, b"" if parts[-1].endswith(b"\n") else b"\n"]), True
+        parts.append(more)
+        held += len(more)
+        if not is_long_fasta or b">" in more:
+            return b"".join(parts), False
+    raise InputError(
+        f"{file.name}, line {line}: a record is over the limit of {MAX_RECORD_BYTES:,} bytes"
+    )
+
+
+def _find_long_header(records: scanner.Records, count: int) -> int:
+    starts = records.name_starts[:count]
+    is_long = records.name_ends[:count] - starts > MAX_ID_BYTES
+    is_long |= records.title_ends[:count] - starts > MAX_HEADER_BYTES
+    return int(is_long.argmax()) if is_long.any() else count
 
 
 def _read_start(file: InputFile) -> tuple[bytes, int]:
@@ -91,6 +120,8 @@ def _read_start(file: InputFile) -> tuple[bytes, int]:
     start = file.read(4096).removeprefix(codecs.BOM_UTF8)
     while start.isspace() and (more := file.read(len(start))):
         start += more
+        if len(start) > MAX_HEADER_BYTES:
+            raise InputError(f"{file.name}: not FASTA or FASTQ: it starts with megabytes of blanks")
     text = start.lstrip()
     for marks, description in _OTHER_FORMATS.items():
         if text.startswith(marks):
@@ -127,6 +158,8 @@ def _describe(fault: int, name: str, text: bytes, alphabet: Alphabet) -> str:
         hint = "; is this protein? This command needs DNA or RNA" if is_residue else ""
         return f"record {name!r} has {letter!r}, not {alphabet.letter_name}{hint}"
     return {
+        _LONG_HEADER: f"a header is over the limit of {MAX_HEADER_BYTES:,} bytes, "
+        f"or of {MAX_ID_BYTES:,} for its first word",
         scanner.NO_NAME: "a header has no name",
         scanner.NO_HEADER: "a FASTQ header, starting with '@', was expected here",
         scanner.CUT_OFF: f"the file is cut off inside record {name!r}",

@@ -10,7 +10,7 @@ import json
 import os
 import secrets
 import shutil
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,9 @@ from triptych.core.errors import InputError
 
 PROGRAM = "triptych"
 SIGNATURE = {"program": PROGRAM, "version": __version__}
+
+_EARLIER = ".earlier"  # in the hidden folder: the files that are being replaced
+_LARGEST_RECORD_BYTES = 1 << 28
 
 
 @contextlib.contextmanager
@@ -44,20 +47,34 @@ def staged_folder(
             return
         files = [str(path.relative_to(stage)) for path in stage.rglob("*") if path.is_file()]
         files.remove(record)
-        for name in _replaceable_files(target, record, files, force):
-            (target / name).unlink()
+        earlier = _replaceable_files(target, record, files, force)
+        leaving = [(target / name, stage / _EARLIER / name) for name in earlier]
+        _move_all([*leaving, *((stage / name, target / name) for name in (*files, record))])
+        for name in earlier:
             for inner in Path(name).parents[:-1]:
                 with contextlib.suppress(OSError):  # it has other files
                     (target / inner).rmdir()
-        for name in (*files, record):
-            (target / name).parent.mkdir(parents=True, exist_ok=True)
-            (stage / name).rename(target / name)
     except OSError as error:
         if error.filename is None:  # a failed write, as on a full disk, does not say where
             error.filename = str(target)
         raise
     finally:
         shutil.rmtree(stage, ignore_errors=True)
+
+
+def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
+    """Make every move or, after an error or an interrupt, none."""
+    begun = []
+    try:
+        for source, target in moves:
+            begun.append((source, target))
+            target.parent.mkdir(parents=True, exist_ok=True)
+            source.rename(target)
+    except BaseException:
+        for source, target in reversed(begun):
+            if not os.path.lexists(source):
+                target.rename(source)
+        raise
 
 
 def write_files(folder: Path, texts: Mapping[str, str]) -> None:
@@ -75,7 +92,7 @@ def write_record(path: Path, content: Mapping[str, Any]) -> dict[str, Any]:
 
 def read_record(path: Path) -> dict[str, Any] | None:
     """Return a record, or None if the file is missing or is not one of ours."""
-    if not path.is_file():
+    if not path.is_file() or path.stat().st_size > _LARGEST_RECORD_BYTES:
         return None
     try:
         record = json.loads(own_file(path.parent, path.name).read_bytes())
@@ -111,7 +128,7 @@ def _replaceable_files(target: Path, record: str, files: Collection[str], force:
     if earlier and not force:
         raise InputError(f"{target}: holds earlier results; use --force to replace them")
     listed = dict.fromkeys([record, *map(str, earlier["files"])]) if earlier else {}
-    ours = [name for name in listed if _is_inside(target, name)]
+    ours = [name for name in listed if _is_inside(target, name) and not (target / name).is_dir()]
     clashes = {_obstacle(target, name) for name in (record, *files)}
     if foreign := sorted(filter(None, clashes.difference(ours))):
         raise InputError(
@@ -124,8 +141,12 @@ def _replaceable_files(target: Path, record: str, files: Collection[str], force:
 def _is_inside(target: Path, name: str) -> bool:
     """Whether a name that a record lists is of a file in its folder. Anyone can write a record."""
     parts = Path(name).parts
-    is_plain = parts and "\0" not in name and parts[0] != "/" and ".." not in parts
-    return bool(is_plain) and _obstacle(target, name) == name
+    if not parts or Path(name).is_absolute() or ".." in parts or str(Path(name)) != name:
+        return False
+    try:
+        return _obstacle(target, name) == name
+    except (OSError, ValueError):  # no file can have such a name
+        return False
 
 
 def _obstacle(target: Path, name: str) -> str | None:

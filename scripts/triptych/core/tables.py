@@ -11,7 +11,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from triptych.core.errors import InputError
-from triptych.core.files import open_input
+from triptych.core.files import InputFile, open_input
+
+# A large table has a row for each read or gene; a small one, for each sample or genome.
+LARGE_TABLE_BYTES, SMALL_TABLE_BYTES, MAX_LINE_BYTES = 1 << 35, 1 << 28, 1 << 24
 
 _SEPARATORS = "\t,;"
 _MOST_LINES_ABOVE_HEADER = 50
@@ -63,21 +66,39 @@ class Lines(NamedTuple):
 
 
 @contextlib.contextmanager
-def open_lines(path: Path) -> Iterator[Lines]:
+def open_lines(path: Path, limit: int = LARGE_TABLE_BYTES) -> Iterator[Lines]:
     with open_input(path) as file:
-        text = io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline="")
-        yield Lines(file.name, list(itertools.islice(text, _MOST_LINES_ABOVE_HEADER + 1)), text)
+        lines = _limited_lines(file, limit)
+        yield Lines(file.name, list(itertools.islice(lines, _MOST_LINES_ABOVE_HEADER + 1)), lines)
+
+
+def _limited_lines(file: InputFile, limit: int) -> Iterator[str]:
+    text, size = io.TextIOWrapper(file, "utf-8-sig", "surrogateescape", newline=""), 0
+    for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_BYTES + 1), ""), 1):
+        size += len(line)
+        if len(line) > MAX_LINE_BYTES:
+            raise InputError(
+                f"{file.name}, line {number}: it is over the limit of {MAX_LINE_BYTES:,} bytes"
+            )
+        if size > limit or file.size > limit:
+            raise InputError(f"{file.name}: the table is over the limit of {limit:,} bytes")
+        yield line
 
 
 def read_table(
-    path: Path, required: Sequence[str], optional: Sequence[str] = (), *, quoted: bool = True
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    quoted: bool = True,
+    limit: int = LARGE_TABLE_BYTES,
 ) -> Iterator[Row]:
     """Yield the rows that are not empty. Columns are found by name, in any letter case.
 
     The header is the first line that has all the required columns. Unless `quoted`, as in tables
     that programs write, a quotation mark is an ordinary character, and any bytes are text.
     """
-    with open_lines(path) as lines:
+    with open_lines(path, limit) as lines:
         yield from parse_table(lines, required, optional, quoted=quoted)
 
 
@@ -114,7 +135,10 @@ def possible_headers(lines: Lines) -> Iterator[Header]:
         if "\0" in line:
             raise InputError(f"{lines.name}: {_NOT_UTF8}")
         for separator in _SEPARATORS:
-            cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator), [])
+            try:
+                cells = next(csv.reader([line], delimiter=separator), [])
+            except csv.Error:  # one giant cell
+                continue
             names = [cell.strip(' "\t').removeprefix("#").strip() for cell in cells]
             yield Header(names, separator, number)
 

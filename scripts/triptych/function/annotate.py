@@ -77,7 +77,7 @@ def annotate_sequences(
             if tally.statuses["inner_stops"] > tally.statuses["no_hit"]:
                 log.warning("warning: many ORFs hold stops; check --genetic-code and --input-type")
             facts = {
-                "inputs": [path.name for path in source.paths],
+                "inputs": [path.name for path in source.reads.paths],
                 "database": annotator.database.folder.identity,
                 "options": method.options | source.options | {"multi_category": multi_category},
             }

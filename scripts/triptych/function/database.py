@@ -1,6 +1,7 @@
 """A function database: reference entries, their COGs, the seed index and, for Woods, a forest."""
 
 import functools
+import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -23,6 +24,9 @@ class Cog(NamedTuple):
     name: str = ""
     pathway: str = ""
 
+
+# The statistics hold for this matrix alone. It is stored, since importing Biopython's is slow.
+_CRC_OF_BLOSUM62 = 0xA2CFCC8E
 
 COG_TEXTS = ("cog_ids", "cog_categories", "cog_names", "cog_pathways")
 FAST = Format(
@@ -57,7 +61,7 @@ class FunctionDatabase:
         folder.require_indices("residues", UNKNOWN_RESIDUE + 1)
         folder.require_indices("lengths", MAX_PROTEIN_LENGTH + 1)
         folder.require_indices("cog_of_entry", len(folder.texts["cog_ids"]))
-        folder.require(np.abs(arrays["matrix"].astype(int)).max() <= 20, "matrix")
+        folder.require(zlib.crc32(arrays["matrix"].data) == _CRC_OF_BLOSUM62, "matrix")
         index.check_index(folder)
         reference = Reference.of(arrays["residues"], arrays["lengths"])
         folder.require(reference.starts[-1] == len(reference.residues), "lengths")

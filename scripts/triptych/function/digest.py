@@ -55,7 +55,7 @@ def digest(tally: Tally, summary: Summary) -> Digest:
         letter for letter, count in by_letter.items() if count and letter not in _UNINFORMATIVE
     ]
     if largest := sorted(known, key=by_letter.__getitem__, reverse=True)[:3]:
-        named = [f"{letter} ({describe(letter).lower()})" for letter in largest]
+        named = [f"{letter} ({describe(letter)})" for letter in largest]
         headline += f" The commonest known categories: {listing(named)}."
     titled = {title_of(letter): count for letter, count in by_letter.items()}
     rows = [(*cogs[at], int(counts[at]), float(100 * counts[at] / total)) for at in found]

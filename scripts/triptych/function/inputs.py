@@ -8,11 +8,9 @@ from pathlib import Path
 from typing import Literal
 
 from triptych.core import gff
-from triptych.core.alphabets import DNA
 from triptych.core.batches import Batch
 from triptych.core.genetic_codes import genetic_code
-from triptych.core.pairs import open_pairs
-from triptych.core.sequences import open_sequences
+from triptych.core.pairs import Reads
 from triptych.function import genes, translation
 from triptych.function.proteins import open_proteins
 from triptych.function.queries import Queries, of_proteins
@@ -32,11 +30,12 @@ class Input:
     mates: Path | None = None
     type: Literal["proteins", "orfs", "contigs", "reads"] | None = None
     genetic_code: int | None = None
+    interleaved: bool = False
     remedy: str = "say what it holds with --input-type orfs, contigs, reads or proteins"
 
     def __post_init__(self) -> None:
-        if self.mates and self.kind != "reads":
-            raise ValueError("MATES need --input-type reads")
+        if self.reads.is_paired and self.kind != "reads":
+            raise ValueError("MATES need --input-type reads, as does --interleaved")
         if self.genetic_code and self.kind == "proteins":
             raise ValueError("--genetic-code needs --input-type orfs, contigs or reads")
 
@@ -45,12 +44,12 @@ class Input:
         return self.type or "proteins"
 
     @property
-    def paths(self) -> list[Path]:
-        return [self.sequences, self.mates] if self.mates else [self.sequences]
+    def reads(self) -> Reads:
+        return Reads(self.sequences, self.mates, self.interleaved)
 
     @property
     def unit(self) -> str:
-        return "pairs" if self.mates else _UNITS[self.kind]
+        return "pairs" if self.reads.is_paired else _UNITS[self.kind]
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -71,9 +70,7 @@ class Input:
     def open(self, blocks: int) -> contextlib.AbstractContextManager[Iterator[Batch]]:
         if self.kind == "proteins":
             return open_proteins(self.sequences, None if self.type else self.remedy, blocks)
-        if self.mates:
-            return open_pairs(self.sequences, self.mates, blocks)
-        return open_sequences(self.sequences, DNA, blocks)
+        return self.reads.open(blocks)
 
     def query_maker(self) -> Callable[[Batch], Queries]:
         if self.kind == "proteins":
@@ -85,9 +82,9 @@ class Input:
 
     def unannotated_files(self, first: Batch | None) -> list[str]:
         """Name a file for each input, given the first batch."""
+        stems = ["unannotated_1", "unannotated_2"] if self.reads.is_paired else ["unannotated"]
         if first and self.kind != "contigs":
             formats = [reads.format for reads in first.reads]
         else:
-            formats = ["fastq" if self.kind == "reads" else "fasta"] * len(self.paths)
-        stems = ["unannotated_1", "unannotated_2"] if self.mates else ["unannotated"]
+            formats = ["fastq" if self.kind == "reads" else "fasta"] * len(stems)
         return [f"{stem}.{suffix}" for stem, suffix in zip(stems, formats, strict=True)]

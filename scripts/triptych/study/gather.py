@@ -143,6 +143,7 @@ def _read(sample: str, folder: Path) -> Found:
     if not (
         _maps_text(sums, dict)
         and all(_maps_text(own, float) for own in summary["categories"].values())
+        and all(0 <= sum_ < 1e30 for own in summary["categories"].values() for sum_ in own.values())
         and _maps_text(summary.get("sources"), dict)
         and _maps_text(summary.get("options"), str)
     ):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from triptych.core.errors import InputError
-from triptych.core.tables import Row, is_formula, read_table
+from triptych.core.tables import SMALL_TABLE_BYTES, Row, is_formula, read_table
 
 SEQUENCES = ("reads", "contigs", "proteins", "transcripts")
 FILES = (*SEQUENCES, "mates", "counts")
@@ -23,6 +23,7 @@ class Sample(NamedTuple):
     name: str
     group: str
     files: dict[str, Path]
+    interleaved: bool
 
     @property
     def folder(self) -> str:
@@ -36,18 +37,14 @@ def read_samples(table: Path) -> list[Sample]:
         raise InputError(f"{table}: no samples are listed")
     if not rows[0].cells.keys() & SEQUENCES:
         raise InputError(f"{table}: it needs one of the columns {', '.join(SEQUENCES)}")
-    return [
-        Sample(
-            row.get("sample"),
-            row.get("group"),
-            {
-                name: table.parent / row.get(name)
-                for name in FILES
-                if row.get(name) not in _NO_VALUE
-            },
-        )
-        for row in rows
-    ]
+    return [_parse_sample(row, table.parent) for row in rows]
+
+
+def _parse_sample(row: Row, folder: Path) -> Sample:
+    files = {name: folder / row.get(name) for name in FILES if row.get(name) not in _NO_VALUE}
+    if interleaved := row.get("mates").lower() == "interleaved":
+        del files["mates"]
+    return Sample(row.get("sample"), row.get("group"), files, interleaved)
 
 
 def read_groups(table: Path) -> dict[str, str]:
@@ -67,7 +64,9 @@ def fault_of(name: str) -> str | None:
 
 def _read_rows(table: Path, required: Sequence[str], optional: Sequence[str]) -> Iterator[Row]:
     lines: dict[str, int] = {}
-    for row in read_table(table, ["sample", *required], [*optional, "group"]):
+    for row in read_table(
+        table, ["sample", *required], [*optional, "group"], limit=SMALL_TABLE_BYTES
+    ):
         if fault := fault_of(row.text("sample")) or fault_of(row.get("group")):
             raise row.error(fault)
         if (line := lines.setdefault(row.get("sample"), row.line)) != row.line:

@@ -13,9 +13,8 @@ from triptych.core.alphabets import PROTEIN
 from triptych.core.batches import Batch
 from triptych.core.errors import InputError
 from triptych.core.files import STANDARD_INPUT, stem_of
-from triptych.core.pairs import open_pairs
+from triptych.core.pairs import Reads
 from triptych.core.results import SUMMARY, Summary
-from triptych.core.sequences import open_sequences
 from triptych.core.staging import staged_folder, write_record
 
 RECORDS, MOST_PARTS = 1_000_000, 10_000
@@ -27,6 +26,7 @@ def split_input(
     mates: Path | None = None,
     *,
     output: Path,
+    interleaved: bool = False,
     parts: int | None = None,
     records: int | None = None,
     compress: bool = False,
@@ -34,15 +34,17 @@ def split_input(
 ) -> Summary:
     """Write up to `parts` of like length, or parts of so many `records`, and return the summary.
 
-    Records are copied as they are, and no part is empty unless the input is.
+    Records are copied as they are, each mate to a file of its own. No part is empty unless the
+    input is.
     """
-    inputs = [sequences, mates] if mates else [sequences]
+    source = Reads(sequences, mates, interleaved)
+    inputs = source.paths * (1 + interleaved)
     for path in inputs if parts else ():
         if path == STANDARD_INPUT or path.is_fifo():
             raise InputError(f"{path}: --parts reads the input twice; for a pipe, use --records")
 
     def read() -> Iterator[Batch]:  # every letter of DNA is also one of protein
-        with open_pairs(sequences, mates) if mates else open_sequences(sequences, PROTEIN) as own:
+        with source.open(alphabet=PROTEIN) as own:
             yield from own
 
     with staged_folder(output, SUMMARY, [], force=force) as folder:
@@ -52,8 +54,8 @@ def split_input(
         sizes, formats = _write_parts(folder, pieces, inputs, compress)
         files = _name_parts(folder, inputs, formats, len(sizes), ".gz" * compress)
         summary = {
-            "inputs": [path.name for path in inputs],
-            "unit": "pairs" if mates else "records",
+            "inputs": [path.name for path in source.paths],
+            "unit": "pairs" if source.is_paired else "records",
             "records": sum(sizes),
             "parts": sizes,
             "files": files,

@@ -88,6 +88,7 @@ class Steps:
             log.warning("warning: without --taxonomy-db, the reads of %s are unused", sample.name)
         return {
             "version": __version__,
+            "interleaved": sample.interleaved,
             "inputs": {column: [path.name, _digest(path)] for column, path in files.items()},
             "steps": {f"{source}/{panel}": self._settings[panel] for source, panel in plan},
         }
@@ -122,10 +123,13 @@ class Steps:
     ) -> None:
         path, options = sample.files[source], self._options
         mates = sample.files.get("mates") if source == "reads" else None
+        interleaved = sample.interleaved and source == "reads"
         common: dict[str, Any] = {"output": folder / panel, "threads": self._threads}
         if panel == "taxonomy":
             common |= {"sample": sample.name, "counts": counts, "unit": source, **self._thresholds}
-            taxonomy.classify_reads(path, mates, database=self._taxa, **common)
+            taxonomy.classify_reads(
+                path, mates, interleaved=interleaved, database=self._taxa, **common
+            )
         elif panel == "coding":
             coding.predict_transcripts(path, model=self._model, setting=self._coding, **common)
         elif panel == "function":
@@ -134,7 +138,7 @@ class Steps:
             elif source == "proteins":
                 queries = function.Input(path, remedy="list it under contigs or transcripts")
             else:
-                queries = function.Input(path, mates, source, options.genetic_code)
+                queries = function.Input(path, mates, source, options.genetic_code, interleaved)
             common |= {"method": options.function_method, "multi_category": options.multi_category}
             function.annotate_sequences(queries, database=self._functions, counts=counts, **common)
         else:

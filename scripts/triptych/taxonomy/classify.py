@@ -8,13 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from triptych.core.alphabets import DNA
 from triptych.core.batches import Batch
 from triptych.core.counts import Counts, Weigher
 from triptych.core.jit import Array
-from triptych.core.pairs import open_pairs
+from triptych.core.pairs import Reads
 from triptych.core.results import Groups, Panel, Rows
-from triptych.core.sequences import open_sequences
 from triptych.core.staging import write_files
 from triptych.core.texts import Texts, join_rows
 from triptych.taxonomy import digest, trail
@@ -50,6 +48,7 @@ def classify_reads(
     *,
     database: Path | TaxonomyDatabase,
     output: Path,
+    interleaved: bool = False,
     method: str | None = None,
     min_confidence: float | None = None,
     min_species_confidence: float | None = None,
@@ -67,11 +66,12 @@ def classify_reads(
     profile; by default it is the name of `reads` up to its first dot. `counts` is a table of
     contigs by samples, and `unit` is what the summary calls single records.
     """
-    inputs, unit = ([reads, mates], "pairs") if mates else ([reads], unit)
+    source = Reads(reads, mates, interleaved)
+    unit = "pairs" if source.is_paired else unit
     weigher = Weigher(counts, reads) if counts else None
-    with open_pairs(reads, mates) if mates else open_sequences(reads, DNA) as stream:
+    with source.open() as stream:
         first = list(itertools.islice(stream, 1))
-        read_files = _name_read_files(first, len(inputs)) if write_reads else []
+        read_files = _name_read_files(first, 1 + source.is_paired) if write_reads else []
         files = [_KRAKEN_READS, trail.TAXA, trail.CONFIDENCES, *itertools.chain(*read_files)]
         with PANEL.results(output, unit, dict.fromkeys(files, ""), force=force) as results:
             if isinstance(database, Path):
@@ -92,7 +92,7 @@ def classify_reads(
             tally = results.write_table(items, writer, groups, threads)
             write_files(results.folder, {trail.TAXA: trail.taxa_table(database.tree)})
             facts = {
-                "inputs": [path.name for path in inputs],
+                "inputs": [path.name for path in source.paths],
                 "sample": sample or reads.name.split(".")[0],
                 "database": database.folder.identity,
                 "options": classifier.options,

@@ -68,5 +68,5 @@ def _check(folder: Database) -> None:
     folder.require_indices("lineages", taxa)
     folder.require_indices("parents", taxa)
     folder.require_indices("ranks", ROOT_RANK + 1)
-    folder.require((parents[1:] < np.arange(1, taxa)).all(), "parents")
-    folder.require((ranks[parents[1:]] > ranks[1:]).all(), "ranks")
+    folder.require((parents < np.arange(taxa).clip(1)).all(), "parents")
+    folder.require(ranks[0] == ROOT_RANK and (ranks[parents[1:]] > ranks[1:]).all(), "ranks")

@@ -1,5 +1,6 @@
 """Genomes from a download of NCBI Datasets: `ncbi_dataset.zip`, or the folder it unpacks to."""
 
+import errno
 import json
 import shutil
 import zipfile
@@ -12,6 +13,7 @@ from triptych.taxonomy.taxdump import read_lineages
 
 _CATALOGUE = "dataset_catalog.json"
 _REPORT = "assembly_data_report.jsonl"
+_LARGEST_LIST_BYTES = 1 << 30  # the report takes about 5 kB for each genome
 
 
 def is_datasets_package(path: Path) -> bool:
@@ -28,9 +30,11 @@ def read_datasets_package(path: Path, taxdump: Path | None, scratch: Path) -> Co
             return _read_package(path, path, taxdump, scratch)
         with zipfile.ZipFile(path) as archive:
             return _read_package(path, zipfile.Path(archive), taxdump, scratch)
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise  # the fault is not the file's
         raise InputError(f"{path}: the zip file is cut off or damaged ({error})") from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, OverflowError) as error:
         raise InputError(
             f"{path}: its {_CATALOGUE} or {_REPORT} is not as NCBI writes it ({error!r})"
         ) from error
@@ -51,9 +55,7 @@ def _read_package(
         raise InputError(
             f"{path}: a download of NCBI Datasets has taxids only, so it needs --taxdump"
         )
-    reports = [
-        json.loads(line) for line in (data / _REPORT).read_bytes().splitlines() if line.strip()
-    ]
+    reports = [json.loads(line) for line in _read(data / _REPORT).splitlines() if line.strip()]
     taxids = {report["accession"]: int(report["organism"]["taxId"]) for report in reports}
     pairs = {report["accession"]: report.get("pairedAccession", "") for report in reports}
     lineages = read_lineages(taxdump, set(taxids.values()))
@@ -64,7 +66,7 @@ def _read_package(
             for file in assembly["files"]
             if file["fileType"] == "GENOMIC_NUCLEOTIDE_FASTA"
         ]
-        for assembly in json.loads((data / _CATALOGUE).read_bytes())["assemblies"]
+        for assembly in json.loads(_read(data / _CATALOGUE))["assemblies"]
         if "accession" in assembly
     }
     kept, left_out = [], []
@@ -95,6 +97,14 @@ def _read_package(
         for at, (accession, file, lineage) in enumerate(kept)
     ]
     return Collection(genomes, {"ncbi_datasets": path.name, "taxids": "NCBI"}, left_out)
+
+
+def _read(file: Path | zipfile.Path) -> bytes:
+    with file.open("rb") as source:
+        content: bytes = source.read(_LARGEST_LIST_BYTES + 1)
+    if len(content) > _LARGEST_LIST_BYTES:
+        raise InputError(f"{file}: it is over the limit of {_LARGEST_LIST_BYTES:,} bytes")
+    return content
 
 
 def _on_disk(file: Path | zipfile.Path, folder: Path) -> Path:

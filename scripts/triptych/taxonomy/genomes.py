@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from triptych.core.errors import InputError
 from triptych.core.files import stem_of
-from triptych.core.tables import Row, read_table
+from triptych.core.tables import SMALL_TABLE_BYTES, Row, is_formula, read_table
 from triptych.taxonomy.taxdump import read_lineages
 from triptych.taxonomy.tree import RANKS, Lineage, Taxon
 
@@ -40,7 +40,9 @@ def read_genomes(
     With `files`, the table names genomes among those, and no path in it is followed.
     """
     required, optional = (["id", "file"], []) if files is None else (["id"], ["file"])
-    rows = list(read_table(table, required, [*optional, "taxid", "lineage"]))
+    rows = list(
+        read_table(table, required, [*optional, "taxid", "lineage"], limit=SMALL_TABLE_BYTES)
+    )
     if not rows:
         raise InputError(f"{table}: no genomes are listed")
     lineages = _look_up_taxids(rows, taxdump) if taxdump else _parse_lineages(rows)
@@ -54,6 +56,8 @@ def read_genomes(
         genome = Genome(row.text("id"), path, lineage)
         if not genome.file.is_file():
             raise row.error(f"there is no file {genome.file}")
+        if is_formula(genome.id):
+            raise row.error(f"a spreadsheet would run the id {genome.id!r}; rename it")
         if not lineage:
             raise row.error(f"{genome.id!r} has no taxon of any rank from domain to species")
         if (line := lines_of_ids.setdefault(genome.id, row.line)) != row.line:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from triptych.core.errors import InputError
+from triptych.core.tables import open_lines
 from triptych.taxonomy.tree import RANKS, Lineage, Taxon
 
 # In 2025 NCBI replaced "superkingdom" by "domain", and by "acellular root" for viruses.
@@ -56,10 +57,10 @@ def _walk_up(
 
 
 def _read_dump(path: Path, columns: int) -> Iterator[list[str]]:
-    with path.open(encoding="utf-8-sig", errors="replace") as lines:
-        for number, line in enumerate(lines, 1):
+    with open_lines(path) as lines:
+        for number, line in enumerate(lines.all(), 1):
             fields = line.rstrip().removesuffix("\t|").split("\t|\t", columns)[:columns]
-            if len(fields) == columns and fields[0].isdecimal():
+            if len(fields) == columns and fields[0].isdecimal() and len(fields[0]) < 19:
                 yield fields
             elif line.strip():
                 raise InputError(f"{path}, line {number}: not in the format of NCBI's taxdump")

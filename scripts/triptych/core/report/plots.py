@@ -18,6 +18,7 @@ GREYS = "#b9c0c8", "#d8dce1", "#f0f2f4"  # for the rest, in order of falling kno
 
 _LONGEST_LABEL = 34
 _MOST_LABELLED_BARS = 120
+_MOST_MARKED_BARS = 24
 _MOST_LABELLED_POINTS = 12
 
 
@@ -37,7 +38,7 @@ def stacked_bars(bars: Sequence[str], series: Sequence[Series], *, legend: bool 
     left, width = _margin(bars if is_labelled else []), 520 if legend else 820
     series = [one for one in series if one.shares.any()]
     height = max(pitch * len(bars) + 35, 18 * len(series) * legend + 10)
-    canvas = Canvas(left + width + (320 if legend else 25), height)
+    canvas = Canvas(left + width + (380 if legend else 25), height)
     tops, starts = 25 + pitch * np.arange(len(bars)), np.full(len(bars), float(left))
     thickness = pitch - 1 - pitch // 10 if is_labelled else pitch
     for percent in range(0, 101, 25):
@@ -52,13 +53,13 @@ def stacked_bars(bars: Sequence[str], series: Sequence[Series], *, legend: bool 
         )
         tip = f"{name}: {shares[shown[0]]:.1%}" if len(shown) == 1 else name
         canvas.shape("path", tip, d=outline, fill=colour, stroke="#0003" if is_labelled else "none")
-        for at in shown.tolist() if mark and is_labelled else ():
+        for at in shown.tolist() if mark and len(bars) <= _MOST_MARKED_BARS else ():
             if (room := int(lengths[at] - 6) // LETTER_WIDTH) >= min(len(mark), 6):
                 middle = starts[at] + lengths[at] / 2, tops[at] + thickness / 2
                 canvas.text(*middle, shorten(mark, room), "middle")
         starts += lengths
     if legend:
-        canvas.legend(left + width + 25, 5, [(one.name, one.colour) for one in series], 38)
+        canvas.legend(left + width + 25, 5, [(one.name, one.colour) for one in series], 46)
     return canvas.svg()
 
 
@@ -68,7 +69,9 @@ def bars(values: Mapping[str, float], colours: Sequence[str]) -> str:
     for at, ((name, value), colour) in enumerate(zip(values.items(), colours, strict=True)):
         canvas.text(5, 20 * at + 13, shorten(name, 64))
         canvas.box(left, 20 * at + 5, width * value / largest, 16, colour)
-        canvas.text(left + width * value / largest + 6, 20 * at + 13, f"{value:,.0f}")
+        canvas.text(
+            left + width * value / largest + 6, 20 * at + 13, f"{value:,.1f}".removesuffix(".0")
+        )
     return canvas.svg()
 
 

@@ -158,7 +158,9 @@ def _match_slots(_: Any, postings: Any, at: Any, wanted: Any, half_numbers: Any)
             first = builder.insert_element(vector(ir.Undefined), value, ir.IntType(32)(0))
             return builder.shuffle_vector(first, first, vector([0] * SLOTS))
 
-        pointer = element_pointer(context, builder, signature.args[0], *arguments[:2])
+        pointer = element_pointer(
+            context, builder, signature.args[0], arguments[0], arguments[1], SLOTS
+        )
         slots = builder.load(builder.bitcast(pointer, vector.as_pointer()), align=4)
         halves = builder.xor(slots, repeat(arguments[2]))
         matches = builder.icmp_unsigned("<", halves, repeat(arguments[3]))

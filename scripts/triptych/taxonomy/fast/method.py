@@ -56,7 +56,7 @@ class FastSearcher:
         self._species, self._clades = tree.species, tree.clades
         self._network = Network(*(folder.arrays[f"network_{part}"] for part in Network._fields))
         self._reference_bases = int(folder.arrays["genome_lengths"].sum())
-        folder.require(all(np.isfinite(part).all() for part in self._network), "network")
+        folder.require(all((np.abs(part) < 1e6).all() for part in self._network), "network")
 
     def open_shard(self, shard: Database) -> Callable[[Batch], Evidence]:
         opened, spaces = index.Index(**shard.arrays), threading.local()
