@@ -1,5 +1,7 @@
 """The tests. `nox` runs them all; `nox -t quick` is for daily work."""
 
+import shutil
+import xml.etree.ElementTree as ET
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,24 +32,50 @@ def check(session: nox.Session) -> None:
 
 @nox.session(tags=["quick"])
 def tests(session: nox.Session) -> None:
-    """pytest."""
+    """pytest, but for the slow tests."""
     install(session, "test")
-    session.run("pytest", "-n", "2", *session.posargs)
+    session.run("pytest", "-n", "2", "-m", "not slow", *session.posargs)
 
 
 @nox.session
 def bounds(session: nox.Session) -> None:
-    """pytest again, with the kernels compiled to check every index."""
+    """All of pytest, with the kernels compiled to check every index."""
     install(session, "test")
-    cache = str(session.cache_dir / "bounds")
-    session.run(
-        "pytest", "-q", "-n", "2", env={"NUMBA_BOUNDSCHECK": "1", "TRIPTYCH_CACHE_DIR": cache}
+    session.run("pytest", "-q", "-n", "2", *session.posargs, env=bounds_checked(session))
+
+
+@nox.session(default=False)
+def fuzz(session: nox.Session) -> None:
+    """Fuzz the readers and loaders with atheris, for 60 seconds each or as many as are given."""
+    install(session, "test", "fuzz")
+    options = (
+        f"-max_total_time={(session.posargs or [60])[0]}",
+        f"-artifact_prefix={session.cache_dir.resolve()}/",
     )
+    for target in [
+        "sequences",
+        "tables",
+        "datasets",
+        "array_files",
+        "arrays",
+        "manifests",
+        "results",
+    ]:
+        session.run(
+            "python", "tests/fuzz/explore.py", target, *options, env=bounds_checked(session)
+        )
+
+
+def bounds_checked(session: nox.Session) -> dict[str, str]:
+    return {
+        "NUMBA_BOUNDSCHECK": "1",
+        "TRIPTYCH_CACHE_DIR": str(session.cache_dir.resolve() / "bounds"),
+    }
 
 
 @nox.session
 def neighbours(session: nox.Session) -> None:
-    """Feed our results to the real taxpasta and MultiQC."""
+    """Feed our results to the real taxpasta, MultiQC and biom."""
     install(session, "test")
     # They need an older numpy than ours, and so an environment of their own.
     others = session.cache_dir.resolve() / "neighbours"
@@ -60,8 +88,8 @@ def neighbours(session: nox.Session) -> None:
 
 @nox.session(default=False)
 def programs(session: nox.Session) -> None:
-    """The tests that need Debian's diamond-aligner and libsvm-tools."""
-    install(session, "test")
+    """The tests that need Debian's diamond-aligner, libsvm-tools and chromium."""
+    install(session, "test", "browser")
     session.run("pytest", *map(str, sorted(Path("tests/programs").glob("*.py"))))
 
 
@@ -90,13 +118,50 @@ def run_installed_demo(session: nox.Session, package: str) -> None:
 
 @nox.session
 def galaxy(session: nox.Session) -> None:
-    """planemo's lint and tests, against a real Galaxy on the loopback interface."""
+    """planemo's lint, and its tests of the tools and workflows in a real Galaxy."""
+    run_galaxy_tests(session, "lint", "tools")
+
+
+@nox.session(default=False)
+def containers(session: nox.Session) -> None:
+    """Galaxy's jobs in podman, in Apptainer and on Slurm. Needs root, and what .ci/run installs."""
+    run_galaxy_tests(session, "containers", "cluster")
+
+
+@nox.session(default=False)
+def shed(session: nox.Session) -> None:
+    """Upload to a real Tool Shed, install into an empty Galaxy, and run the data managers."""
+    run_galaxy_tests(session, "shed")
+
+
+@nox.session(default=False)
+def serve(session: nox.Session) -> None:
+    """Start a Galaxy with the suite and the demo's data, to try it."""
+    install_galaxy(session)
+    session.run("python", "tests/galaxy/try_galaxy.py", *session.posargs)
+
+
+def run_galaxy_tests(session: nox.Session, *names: str) -> None:
+    install_galaxy(session)
+    files = (f"tests/galaxy/test_{name}.py" for name in names)
+    session.run("pytest", *files, *session.posargs, env={"GALAXY_TEST_NAME": session.name})
+
+
+def install_galaxy(session: nox.Session) -> None:
+    """Jobs get the tools' requirements alone: from conda-forge if micromamba is at hand."""
     session.env.update(ENVIRONMENT)
     session.install(*nox.project.dependency_groups(PROJECT, "galaxy"))
-    # Jobs get the tools' requirements alone, in an environment apart from Galaxy's.
-    tools = session.cache_dir.resolve() / "tool-environment"
-    session.run("python", "-m", "venv", str(tools))
-    session.run(
-        str(tools / "bin" / "pip"), "install", "-q", "-r", "requirements.txt", external=True
-    )
-    session.run("python", "tests/galaxy/check_tools.py", str(tools), *session.posargs)
+    is_conda = bool(shutil.which("micromamba"))
+    tools = session.cache_dir.resolve() / f"tools-by-{'conda' if is_conda else 'pip'}"
+    session.env["TOOL_ENVIRONMENT"] = str(tools)
+    if is_conda:
+        wanted = ET.parse(ROOT / "tools" / "macros.xml").iter("requirement")
+        # pyrodigal is Bioconda's, and is all that is left for pip.
+        specs = [f"{own.text}={own.get('version')}" for own in wanted if own.text != "pyrodigal"]
+        verb = "install" if tools.exists() else "create"
+        options = "-qy", "-p", str(tools), "--override-channels", "-c", "conda-forge"
+        session.run("micromamba", verb, *options, "pip", *specs, external=True)
+    else:
+        session.run("python", "-m", "venv", str(tools))
+    pip = str(tools / "bin" / "python"), "-m", "pip", "install", "-q", "-r", "requirements.txt"
+    session.run(*pip, external=True)

@@ -60,6 +60,19 @@ def refused(run):
     return run_command
 
 
+@pytest.fixture
+def rows(run):
+    """Run a panel on some records, and return the rows of its table."""
+    from helpers import read_rows, write_fasta
+    from panels import COMMANDS
+
+    def compute(panel, records, *options):
+        run(*COMMANDS[panel], write_fasta("in.fa", records), *options, "-o", "out", "--force")
+        return read_rows(f"out/{panel}.tsv")
+
+    return compute
+
+
 class Handler(http.server.SimpleHTTPRequestHandler):
     def copyfile(self, source, target):
         self.server.requests.append(self.path)

@@ -66,6 +66,11 @@ def read_json(path):
     return json.loads(Path(path).read_bytes())
 
 
+def contents(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+
+
 def write(path, content):
     """Write a file, making its folder, and return its MD5."""
     Path(path).parent.mkdir(parents=True, exist_ok=True)

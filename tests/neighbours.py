@@ -1,4 +1,4 @@
-"""Our results, read by the real taxpasta and MultiQC. `nox -s neighbours` installs them."""
+"""Our results, read by the real taxpasta, MultiQC and biom. `nox -s neighbours` installs them."""
 
 import json
 import os
@@ -23,6 +23,8 @@ def samples(run, monkeypatch):
     for name, reads in inputs.items():
         run("taxonomy", "classify", reads, "--db", DATA / "taxonomy-db", "-o", name)
         Path(name, "kraken.report").rename(f"{name}.report")
+    functions = f"mixed={DATA / 'function-result'}", f"mixed={DATA / 'coding-result'}"
+    run("compare", *inputs, "007=all", *functions, "-o", "compared")
 
 
 def test_taxpasta_merges_the_reports():
@@ -31,6 +33,33 @@ def test_taxpasta_merges_the_reports():
     counts = {row.pop("taxonomy_id"): row for row in read_rows("merged.tsv")}
     assert counts["562"] == {"all": "1", "blank": "0", "mixed": "10", "none": "0"}
     assert counts["0"] == {"all": "0", "blank": "0", "mixed": "10", "none": "1"}
+
+
+@pytest.mark.parametrize(
+    ("table", "line"),
+    [
+        ("compared/taxa", "561\t10.0\t1.0\t0.0\t0.0\t1.0\td__Bacteria; p__Pseudomonadota; "),
+        ("compared/cogs", "COG0148\t1.0"),
+        ("compared/categories", "J\t2.0"),
+        ("empty/taxa", "unclassified\t0.0"),
+    ],
+)
+def test_biom_validates_and_loads_the_tables(run, table, line):
+    run("compare", "blank", "-o", "empty")
+    subprocess.run(["biom", "validate-table", "-i", f"{table}.biom"], check=True)
+    options = "--to-tsv", "--header-key", "taxonomy" if "taxa" in table else "name"
+    subprocess.run(
+        ["biom", "convert", "-i", f"{table}.biom", "-o", "out.tsv", *options], check=True
+    )
+    assert f"\n{line}" in Path("out.tsv").read_text()
+
+
+def test_multiqc_shows_the_comparison():
+    subprocess.run(["multiqc", "--no-version-check", "--no-ai", "--strict", "compared"], check=True)
+    data = json.loads(Path("multiqc_data/multiqc_data.json").read_bytes())["report_saved_raw_data"]
+    taxa = data["multiqc_triptych_taxa_plot"]
+    assert (taxa["mixed"]["Vibrio"], taxa["007"]["Escherichia"]) == (20, 100)
+    assert data["multiqc_triptych_coding_plot"]["mixed"]["coding"] == 50
 
 
 def test_multiqc_finds_the_species():

@@ -1,77 +1,21 @@
 """What every panel's command promises."""
 
 import gzip
-import random
-import resource
-import signal
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from helpers import DATA, DEMO, PROGRAM, mutate, read_fasta, read_json, read_rows, write_fasta
+from helpers import DATA, PROGRAM, read_json, read_rows, write_fasta
+from panels import COMMANDS, every_panel, examples
 from triptych.core import progress, sequences
 
-COMMANDS = {
-    "taxonomy": ["taxonomy", "classify", "--db", DATA / "taxonomy-db"],
-    "function": ["function", "annotate", "--db", DATA / "function-db"],
-    "coding": ["coding", "predict"],
-}
 COLUMNS = {
     "taxonomy": "id status taxid rank name confidence genome score",
     "function": "id status cog categories name subject identity query_coverage "
     "evalue bitscore stage query_start query_end subject_start subject_end completeness vote_share",
     "coding": "id status probability strand cds_start cds_end frameshifts model",
 }
-every_panel = pytest.mark.parametrize("panel", COMMANDS)
-
-
-def examples(panel):
-    rng = random.Random(1)
-    if panel == "taxonomy":
-        genome = read_fasta(DATA / "e_coli.fasta")["e_coli"]
-        return [
-            mutate(rng, genome[at : at + rng.choice([20, 80, 150, 3000])], 0.1)
-            for at in range(0, 15_000, 50)
-        ]
-    if panel == "function":
-        proteins = list(read_fasta(DATA / "reference.fasta").values())
-        return [
-            mutate(rng, protein, rate, "ADEGKLSV")
-            for protein in proteins
-            for rate in (0.1, 0.4, 0.5, 0.9)
-        ]
-    return list(read_fasta(DEMO / "transcripts.fasta.xz").values())
-
-
-@pytest.fixture
-def rows(run):
-    def compute(panel, records, *options):
-        run(*COMMANDS[panel], write_fasta("in.fa", records), *options, "-o", "out", "--force")
-        return read_rows(f"out/{panel}.tsv")
-
-    return compute
-
-
-@every_panel
-def test_a_row_depends_on_its_record_alone(rows, monkeypatch, panel):
-    records = dict(enumerate(examples(panel)))
-    expected = rows(panel, records, "--threads", 1)
-    assert [row["id"] for row in expected] == list(map(str, records))
-    assert len({row["status"] for row in expected}) > 1
-    for number in (0, 7, 50):
-        assert rows(panel, {number: records[number]}) == [expected[number]]
-    monkeypatch.setattr(sequences, "BLOCK_BYTES", 1500)
-    order = random.Random(1).sample(list(records), len(records))
-    assert rows(panel, {number: records[number] for number in order}, "--threads", 3) == [
-        expected[n] for n in order
-    ]
-
-    summary = read_json("out/summary.json")
-    assert summary["records"] == len(records)
-    assert summary["counts"] == {
-        s: sum(row["status"] == s for row in expected) for s in summary["counts"]
-    }
 
 
 @every_panel
@@ -174,32 +118,3 @@ def test_compressed_standard_input(rows):
     command = [*PROGRAM, "coding", "predict", "-", "-o", "piped"]
     subprocess.run(command, input=gzip.compress(Path("in.fa").read_bytes()), check=True)
     assert read_rows("piped/coding.tsv") == expected
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_leaves_nothing(tmp_path, number):
-    def listen_for_interrupts():  # a shell starts its background jobs deaf to them
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    command = [*PROGRAM, "coding", "predict", "-", "-o", tmp_path / "out"]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, preexec_fn=listen_for_interrupts
-    ) as child:
-        while not list(tmp_path.glob(".*/coding.tsv")):  # writing fails if the child has died
-            child.stdin.write((DATA / "transcripts.fasta").read_bytes())
-            child.stdin.flush()
-        child.send_signal(number)
-    assert child.returncode == 130
-    assert not list(tmp_path.iterdir())
-
-
-def test_a_failed_write_names_the_output(rows):
-    rows("coding", ["ACGT"] * 100_000)
-    done = subprocess.run(
-        [*PROGRAM, "coding", "predict", "in.fa", "-o", "full"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10**6, 10**6)),
-        capture_output=True,
-        text=True,
-    )
-    assert (done.returncode, done.stderr) == (1, "triptych: error: full: File too large\n")
-    assert sorted(path.name for path in Path().iterdir()) == ["in.fa", "out"]

@@ -4,11 +4,18 @@ import ast
 import re
 import xml.etree.ElementTree as ET
 
+import pytest
+
 from helpers import ROOT
 from triptych import __version__
 
-MAY_IMPORT = {"core": {"core"}} | {
-    panel: {"core", panel} for panel in ("taxonomy", "function", "coding")
+PACKAGE = ROOT / "scripts" / "triptych"
+PANELS = "taxonomy", "function", "coding"
+MAY_IMPORT = {
+    "core": set(),
+    **{panel: {"core"} for panel in PANELS},
+    "study": {"core", *PANELS},
+    "cli": {"core", *PANELS, "study"},
 }
 
 
@@ -25,11 +32,36 @@ def test_galaxy_asks_for_the_pinned_versions():
     assert macros.find("token[@name='@TOOL_VERSION@']").text == __version__
 
 
-def test_no_panel_imports_another_and_the_core_imports_none():
-    for package, allowed in MAY_IMPORT.items():
-        files = (ROOT / "scripts" / "triptych" / package).rglob("*.py")
-        nodes = [node for file in files for node in ast.walk(ast.parse(file.read_text()))]
-        modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
-        assert {
-            module.split(".")[1] for module in modules if module.startswith("triptych.")
-        } == allowed
+def imports_of(file):
+    for node in ast.walk(ast.parse(file.read_text())):
+        if isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{file} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+@pytest.mark.parametrize("package", MAY_IMPORT)
+def test_imports_run_one_way(package):
+    names = {name for file in (PACKAGE / package).rglob("*.py") for name in imports_of(file)}
+    used = {name.split(".")[1] for name in names if name.startswith("triptych.")}
+    assert used - {package, "__version__"} == MAY_IMPORT[package]
+
+
+def test_every_package_has_its_rule_and_kernels_open_no_file():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(MAY_IMPORT)
+    readers = re.compile(r"triptych\.core\.(files|tables|sequences|staging|results)\.")
+    for file in PACKAGE.rglob("*.py"):
+        if re.search(r"@(kernel|helper)\n", file.read_text()):
+            assert not list(filter(readers.match, imports_of(file))), file
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            if anchor:
+                titles = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
+                anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+                assert anchor in anchors, f"{page.name}: {path}#{anchor}"

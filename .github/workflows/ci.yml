@@ -15,13 +15,14 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
+    container:
+      image: python:3.11-bookworm
+      options: --privileged --volume /var/lib/containers  # for podman and Apptainer
     steps:
       - uses: actions/checkout@v4
         with: {persist-credentials: false}
-      - uses: actions/setup-python@v5
-        with: {python-version: "3.11"}
       - uses: mamba-org/setup-micromamba@v2
-      - run: sudo env "PATH=$PATH" .ci/run
+      - run: git config --global --add safe.directory '*' && .ci/run
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')

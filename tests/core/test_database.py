@@ -22,6 +22,10 @@ def copy(tmp_path):
     return shutil.copytree(DATA / "taxonomy-db", tmp_path / "db")
 
 
+def replace_by_link(path):
+    path.symlink_to(path.rename(path.parents[1] / "outside"))
+
+
 def flip_last_byte(path):
     content = path.read_bytes()
     path.write_bytes(content[:-1] + bytes([content[-1] ^ 1]))
@@ -34,6 +38,7 @@ def flip_last_byte(path):
         (lambda path: path.write_bytes(b""), "cut off"),
         (lambda path: path.write_bytes(path.read_bytes()[:-4]), "cut off"),
         (flip_last_byte, "has changed since it was built"),
+        (replace_by_link, "not a plain file"),
         (lambda path: np.save(path, np.array([print], object)), "damaged"),
     ],
 )
@@ -49,6 +54,7 @@ def test_a_damaged_file_is_named(copy, harm, message):
         ({"kind": "function"}, "a function database, not a taxonomy one"),
         ({"format_version": 99}, "needs a newer triptych"),
         ({"files": 3}, "no valid manifest.json"),
+        ({"checksum": "../x"}, "manifest.json: this file has changed"),
     ],
 )
 def test_another_kind_or_format_is_refused(copy, change, message):
@@ -65,6 +71,7 @@ def test_another_kind_or_format_is_refused(copy, change, message):
         ("taxonomy-db", "parents", 1000),
         ("function-db", "offsets", 2**31),
         ("function-db", "residues", 21),
+        ("function-db", "matrix", 3),
         ("function-db", "lengths", 5000),
         ("function-db", "cog_of_entry", 5),
         ("coding-model", "codons", 99),

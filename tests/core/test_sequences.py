@@ -131,6 +131,6 @@ def test_cut_off_or_damaged_compression_is_refused(read, compress):
 
 
 def test_a_record_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(sequences, "MAX_RECORD_BYTES", 1000)
-    with pytest.raises(InputError, match="line 3: a record is over the limit of 1,000 bytes"):
+    monkeypatch.setattr(sequences, "MAX_RECORD_BYTES", 5000)
+    with pytest.raises(InputError, match="line 3: a record is over the limit of 5,000 bytes"):
         read(b">a\nAC\n>b\n" + b"A" * 10_000)

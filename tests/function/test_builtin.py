@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from helpers import DATA
-from triptych.core.cache import cache_folder
+from triptych.core.cache import cache_folder, cached_folder
 from triptych.function import FunctionDatabase, builtin
 
 
@@ -47,6 +47,15 @@ def test_new_data_gets_a_new_index():
     builtin.open_builtin()
     builtin.DEFINITIONS.write_text(builtin.DEFINITIONS.read_text().replace("Enolase", "Renamed"))
     assert "Renamed" in builtin.open_builtin().folder.texts["cog_names"].tolist()
+
+
+def test_a_read_only_cache_is_used(tmp_path, monkeypatch):
+    cached_folder("index", lambda folder: (folder / "file").write_text("kept"))
+    cache_folder.cache_clear()
+    monkeypatch.setattr("tempfile.TemporaryFile", lambda dir: (dir / "no" / "way").open("w"))
+    folder = cached_folder("index", pytest.fail)
+    assert not folder.is_relative_to(tmp_path)
+    assert (folder / "file").read_text() == "kept"
 
 
 def test_without_a_writable_cache_the_index_is_temporary(tmp_path):

@@ -34,7 +34,7 @@ def test_the_image_needs_no_root_network_home_or_compiling(work, engine):
 @pytest.mark.parametrize("engine", ["podman", "apptainer"])
 @pytest.mark.parametrize("tool", ["taxonomy_classify", "function_annotate", "coding_predict"])
 def test_a_job_inside_the_image(galaxy, tools, tool, engine):
-    (result,) = planemo_test(galaxy, engine, tools[tool], "--test_index=0")
+    (result,) = planemo_test(galaxy, engine, tools[tool], "--test_index=1")
     metrics = galaxy.api().jobs.get_metrics(result["job"]["id"])
     (container,) = (own["value"] for own in metrics if own["name"] == "container_id")
     assert container == (IMAGE if engine == "podman" else str(galaxy.work / "triptych.sif"))

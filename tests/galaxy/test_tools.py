@@ -21,7 +21,7 @@ def outcomes(request, galaxy, tools):
         if name in WORKFLOWS:
             return len(planemo_test(galaxy, "admin", WORKFLOWS[name])), 1
         tests = ET.parse(tools[name]).findall("tests/test")
-        wanted = [at for at, own in enumerate(tests) if can_run(own)]
+        wanted = [at for at, own in enumerate(tests, 1) if can_run(own)]
         options = [f"--test_index={at}" for at in wanted] * (len(wanted) < len(tests))
         return len(planemo_test(galaxy, "admin", tools[name], *options)), len(wanted)
 

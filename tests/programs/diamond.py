@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from helpers import DATA, read_fasta, read_rows, write_fasta
+from panels import check_independence, examples
 
 DB = "--db", DATA / "function-db"
 WOODS = "--method", "woods", "--aligner", "diamond"
@@ -49,3 +50,22 @@ def test_peptides_that_look_like_dna_and_a_hit_too_good_to_print(run):
     *others, row = read_rows("out/function.tsv")
     assert {other["status"] for other in others} == {"no_hit"}
     assert int(row["evalue"].split("e")[1]) < -500
+
+
+WITH_DIAMOND = "--method", "woods", "--aligner", "diamond"
+
+
+def test_a_row_depends_on_its_record_alone(rows, monkeypatch):
+    check_independence(rows, monkeypatch, "function", WITH_DIAMOND)
+
+
+def test_a_stricter_e_value_never_annotates_more(rows):
+    lax, strict = (
+        {
+            row["id"]
+            for row in rows("function", examples("function"), *WITH_DIAMOND, "--evalue", own)
+            if row["cog"]
+        }
+        for own in (1e-3, 1e-30)
+    )
+    assert set() < strict < lax

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import DATA, DEMO, read_fasta, read_json, write_fasta
+from helpers import DATA, DEMO, contents, read_fasta, read_json, write_fasta
 from triptych.core import sequences
 from triptych.study import split
 
@@ -21,11 +21,6 @@ JOBS = {
     "contigs": ((*FUNCTION, "--input-type", "contigs"), [DATA / "transcripts.fasta"]),
     "coding": (("coding", "predict", "--export-libsvm"), [DEMO / "transcripts.fasta.xz"]),
 }
-
-
-def contents(folder):
-    files = (path for path in Path(folder).rglob("*") if path.is_file())
-    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from triptych.core.errors import InputError
 from triptych.core.jit import Array, kernel
 
 _SMALLEST_PROBABILITY = 1e-7
@@ -26,7 +27,10 @@ class Svm(NamedTuple):
         _sum_kernels(
             features, columns, coefficients, float(self.gamma), np.empty(len(coefficients)), sums
         )
-        logits = self.slope * (sums - self.rho) + self.intercept
+        with np.errstate(all="ignore"):
+            logits = self.slope * (sums - self.rho) + self.intercept
+        if np.isnan(logits).any():
+            raise InputError("the model is damaged: its probabilities are not numbers")
         probabilities: Array = np.exp(-np.logaddexp(0, logits))
         return probabilities.clip(_SMALLEST_PROBABILITY, 1 - _SMALLEST_PROBABILITY)
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from triptych.core.alphabets import DNA, UNKNOWN_BASE, Alphabet
+from triptych.core.alphabets import DNA, Alphabet
 from triptych.core.batches import Batch
 from triptych.core.errors import InputError
 from triptych.core.files import STANDARD_INPUT
-from triptych.core.jit import Array, kernel, unsigned
+from triptych.core.mates import join_mates, match_names
 from triptych.core.sequences import open_sequences, started
 from triptych.core.texts import Texts
 
@@ -98,7 +98,7 @@ def _read_in_step(
         count = min(len(first), len(second))
         id_ends = first.ids.ends[:count].copy()
         ours, theirs = first.ids, second.ids
-        matched = _match_names(
+        matched = match_names(
             ours.data, ours.starts, id_ends, theirs.data, theirs.starts, theirs.ends
         )
         if matched < count:
@@ -108,7 +108,7 @@ def _read_in_step(
             )
         offsets = first.offsets[: count + 1] + second.offsets[: count + 1] + np.arange(count + 1)
         codes = np.empty(offsets[-1], np.uint8)
-        _join_mates(first.codes, first.offsets, second.codes, second.offsets, codes, offsets)
+        join_mates(first.codes, first.offsets, second.codes, second.offsets, codes, offsets)
         ids = Texts(ours.data, ours.starts[:count], id_ends)
         parts = first.part(0, count), second.part(0, count)
         yield replace(parts[0], ids=ids, codes=codes, offsets=offsets, mates=parts)
@@ -122,49 +122,3 @@ def _read_in_step(
         raise InputError(
             f"{shorter}: mates are out of step: it ends after {done:,} reads, but {longer} has more"
         )
-
-
-@kernel
-def _match_names(
-    text: Array, starts: Array, ends: Array, mate_text: Array, mate_starts: Array, mate_ends: Array
-) -> int:
-    """Count the leading pairs whose names agree, and drop `/1` or `/2` from `ends`.
-
-    Names may also end in `.1` and `.2`, or `_1` and `_2`, as some archives write them.
-    """
-    for pair in range(len(ends)):
-        name = text[starts[pair] : ends[pair]]
-        mate = mate_text[mate_starts[pair] : mate_ends[pair]]
-        if len(name) != len(mate):
-            return pair
-        differences = 0
-        for at in range(len(name)):
-            differences += name[at] != mate[at]
-        is_numbered = len(name) > 2 and name[-1] in (ord("1"), ord("2"))
-        if is_numbered and name[-2] in (ord("/"), ord("."), ord("_")):
-            differences -= name[-1] + mate[-1] == ord("1") + ord("2")
-        if differences:
-            return pair
-        if is_numbered and name[-2] == ord("/"):
-            ends[pair] -= 2
-    return len(ends)
-
-
-@kernel
-def _join_mates(
-    reads: Array,
-    read_offsets: Array,
-    mates: Array,
-    mate_offsets: Array,
-    codes: Array,
-    offsets: Array,
-) -> None:
-    for pair in range(len(offsets) - 1):
-        read = reads[read_offsets[pair] : read_offsets[pair + 1]]
-        mate = mates[mate_offsets[pair] : mate_offsets[pair + 1]]
-        joint = offsets[pair] + len(read)
-        for at in range(len(read)):
-            codes[unsigned(joint - len(read) + at)] = read[at]
-        codes[joint] = UNKNOWN_BASE
-        for at in range(len(mate)):
-            codes[unsigned(joint + 1 + at)] = mate[at]

@@ -68,5 +68,6 @@ class BayesSearcher:
         return lambda batch: search(batch, opened, self.word_length, self._add_one)
 
     def judge(self, scores: Scores) -> Verdicts:
-        genome = np.where(scores.has_hit, scores.genome, -1)
-        return Verdicts(genome, np.where(scores.has_hit, scores.score, 0), scores.kmers > 0, None)
+        has_hit = scores.has_hit & np.isfinite(scores.score)  # a damaged profile may be empty
+        genome = np.where(has_hit, scores.genome, -1)
+        return Verdicts(genome, np.where(has_hit, scores.score, 0), scores.kmers > 0, None)
