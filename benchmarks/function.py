@@ -10,18 +10,17 @@ from genomes import simulate, unpack_genomes
 from harness import benchmark, print_table, race, race_threads, read_text, read_tsv, run
 from proteins import (
     PROGRAMS,
+    TIMED_PROTEINS,
+    call_genes,
     compare,
     diamond,
     index_for_diamond,
     our_calls,
     ours,
     proteomes,
-    read_fasta,
     top_hits,
     write_fasta,
 )
-
-TIMED_PROTEINS = 100_000
 
 
 def measure_accuracy(data: Path, work: Path, repeats: int) -> None:
@@ -87,18 +86,8 @@ def measure_evalues(data: Path, work: Path) -> None:
 
 
 def measure_speed(data: Path, work: Path, repeats: int) -> None:
-    genomes, proteins, queries = unpack_genomes(data, work), {}, work / "genes.faa"
-    for genome in [] if queries.exists() else random.Random(1).sample(genomes, len(genomes)):
-        run(
-            ours(work / f"{genome['id']}.fna", "genes", "--input-type", "contigs", "--threads", "2")
-        )
-        proteins |= {
-            f"{genome['id']}_{name}": own
-            for name, own in read_fasta(work / "genes" / "proteins.faa").items()
-        }
-        if len(proteins) >= TIMED_PROTEINS:
-            write_fasta(queries, dict(list(proteins.items())[:TIMED_PROTEINS]))
-            break
+    genomes = unpack_genomes(data, work)
+    queries = call_genes(genomes, work)
     commands = {"triptych": ours(queries, "timed"), "DIAMOND": diamond(queries)}
     race(f"{TIMED_PROTEINS:,} genes", commands, repeats)
     race_threads(commands["triptych"], 3)

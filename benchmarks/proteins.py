@@ -1,17 +1,20 @@
 """What the function benchmarks share: the queries, the reference, and comparing top hits."""
 
 import functools
+import random
 from collections.abc import Mapping
 from pathlib import Path
 
 from Bio.SeqIO.FastaIO import SimpleFastaParser
 
+from genomes import Genome
 from harness import ONE_THREAD, TRIPTYCH, Command, percent, read_text, read_tsv, run
 from triptych.function import builtin
 
 PROGRAMS = {"diamond": "Debian's diamond-aligner", "time": "Debian's time"}
 PROTEOMES = ("blautia", "ramlibacter", "synechococcus", "sulfolobus")
 EVALUE = 1e-6
+TIMED_PROTEINS = 100_000
 
 
 def read_fasta(path: Path) -> dict[str, str]:
@@ -38,6 +41,23 @@ def ours(queries: Path, name: str, *options: str | Path) -> Command:
     """The results go to the folder `name`, beside the queries."""
     output = queries.with_name(name)
     return [*TRIPTYCH, "function", "annotate", queries, "-o", output, *ONE_THREAD, *options]
+
+
+def call_genes(genomes: list[Genome], work: Path) -> Path:
+    """Write `TIMED_PROTEINS` from the unpacked genomes."""
+    proteins, queries = {}, work / "genes.faa"
+    for genome in [] if queries.exists() else random.Random(1).sample(genomes, len(genomes)):
+        run(
+            ours(work / f"{genome['id']}.fna", "genes", "--input-type", "contigs", "--threads", "2")
+        )
+        proteins |= {
+            f"{genome['id']}_{name}": own
+            for name, own in read_fasta(work / "genes" / "proteins.faa").items()
+        }
+        if len(proteins) >= TIMED_PROTEINS:
+            write_fasta(queries, dict(list(proteins.items())[:TIMED_PROTEINS]))
+            break
+    return queries
 
 
 def diamond(queries: Path, *options: str, mode: str = "blastp") -> Command:

@@ -2,7 +2,6 @@
 
 import collections
 import re
-import shutil
 import statistics
 from pathlib import Path
 
@@ -13,14 +12,12 @@ from genomes import (
     Genome,
     build_command,
     classify_command,
-    megabytes,
     references,
     simulate,
     unpack_genomes,
     write_table,
 )
 from harness import (
-    Command,
     benchmark,
     percent,
     print_table,
@@ -30,8 +27,9 @@ from harness import (
     read_tsv,
     run,
 )
+from kraken import PROGRAMS as KRAKEN
+from kraken import TOOLS, Call, Table, build_databases, classify, commands
 from triptych.taxonomy import trail
-from triptych.taxonomy.taxdump import read_lineages
 from triptych.taxonomy.tree import RANKS
 
 READS_PER_GENOME = 2000
@@ -49,72 +47,6 @@ SIMULATIONS = {  # length, rate of errors, and whether they are paired
     "2,000 bases, 10% errors": (2000, 0.1, False),
     "contigs of 5,000": (5000, 0, False),
 }
-TOOLS = ("triptych", "Kraken2")
-
-Call = dict[str, int]  # the taxid at each rank that the call reaches
-Table = dict[str, dict[str, float]]
-
-
-def build_databases(data: Path, genomes: list[Genome], work: Path) -> Table:
-    with (work / "library.fna").open("w") as library:
-        for genome in references(genomes):
-            fasta = (work / f"{genome['id']}.fna").read_text()
-            library.write(re.sub(r">(\S+)", rf">\1|kraken:taxid|{genome['taxid']}", fasta))
-    shutil.rmtree(work / "kraken2", ignore_errors=True)
-    shutil.copytree(data / "taxonomy" / "taxonomy", work / "kraken2" / "taxonomy")
-    kraken: Command = ["kraken2-build", "--db", work / "kraken2", "--no-masking"]
-    run([*kraken, "--add-to-library", work / "library.fna"])
-    ours = build_command(data, work / "genomes.tsv", work / "db")
-    run(ours)  # compiles the kernels
-    builds = {
-        "triptych": (run(ours), megabytes((work / "db").iterdir())),
-        "Kraken2": (run([*kraken, "--build"]), megabytes((work / "kraken2").glob("*.k2d"))),
-    }
-    return {
-        tool: {
-            "CPU seconds": cost.cpu_seconds,
-            "peak MB": round(cost.peak_megabytes),
-            "MB on disk": size,
-        }
-        for tool, (cost, size) in builds.items()
-    }
-
-
-def commands(reads: Path, *options: str, paired: bool = False) -> dict[str, Command]:
-    work, mates = reads.parent, [reads.with_suffix(".mates")] * paired
-    outputs: Command = ["--output", work / "kraken2.out", "--report", work / "kraken2.report"]
-    return {
-        "triptych": classify_command(reads, work / "db", *mates, *options),
-        "Kraken2": [
-            "kraken2",
-            "--db",
-            work / "kraken2",
-            "--threads",
-            "1",
-            *["--paired"] * paired,
-            *outputs,
-            reads,
-            *mates,
-        ],
-    }
-
-
-def classify(reads: Path, *options: str, paired: bool = False) -> dict[str, list[Call]]:
-    for command in commands(reads, *options, paired=paired).values():
-        run(command)
-    outputs = zip(
-        TOOLS, (reads.parent / "ours" / "kraken.out", reads.parent / "kraken2.out"), strict=True
-    )
-    taxids = {
-        tool: [int(line.split("\t")[2]) for line in read_text(path).splitlines()]
-        for tool, path in outputs
-    }
-    lineages = read_lineages(reads.parent / "kraken2" / "taxonomy", set().union(*taxids.values()))
-    calls = {
-        taxid: {RANKS[taxon.rank]: taxon.taxid or 0 for taxon in lineage}
-        for taxid, lineage in lineages.items()
-    }
-    return {tool: [calls.get(taxid, {}) for taxid in found] for tool, found in taxids.items()}
 
 
 def score(calls: list[Call], sources: list[Genome]) -> dict[str, float]:
@@ -234,7 +166,7 @@ def measure_real_reads(data: Path, reads: Path) -> None:
 
 
 def main() -> None:
-    with benchmark(__doc__, PROGRAMS | {"kraken2": "Debian's kraken2"}) as (data, work, repeats):
+    with benchmark(__doc__, PROGRAMS | KRAKEN) as (data, work, repeats):
         genomes, reads = unpack_genomes(data, work), work / "reads.fq"
         print_table("Building", build_databases(data, genomes, work))
         measure_accuracy(genomes, reads)

@@ -250,3 +250,11 @@ def test_evaluation(run, predict, refused):
     assert read_json("figures/summary.json")["measures"]["auc"] is None
     Path("truth").write_text("id,label\na,utr\n")
     assert "line 2: 'label' is 'utr'" in refused("coding", "evaluate", "out", "--truth", "truth")
+
+
+def test_a_chromosome_is_too_long_and_changes_no_other_row(rows):
+    gene = read_fasta(DATA / "transcripts.fasta")["FBtr0082757"]
+    giant, after = rows("coding", {"giant": gene * 600, "gene": gene})
+    assert (giant["status"], giant["probability"]) == ("too_long", "")
+    assert [after] == rows("coding", {"gene": gene})
+    assert rows("coding", {"giant": gene * 600}) == [giant]

@@ -229,7 +229,7 @@ The peptides have their frameshifts mended, and **triptych function annotate** t
 - A fragment that holds only the UTR of an mRNA is non-coding.
 - Because it forgives broken frames, it calls some long non-coding RNAs coding. If you know that the
   transcripts are whole and free of errors, say so: it is then much more accurate.
-- The fast method needs 30 known bases. PORTRAIT takes 80 to 65,535, of which a fifth may be unknown.
+- The fast method takes 30 known bases to a million. PORTRAIT takes 80 to 65,535, of which a fifth may be unknown.
     ]]></help>
     <expand macro="citation" doi="@PORTRAIT@"/>
 </tool>

@@ -13,6 +13,7 @@ from triptych.coding.method import (
     LOW_COMPLEXITY,
     NONCODING,
     TOO_AMBIGUOUS,
+    TOO_LONG,
     TOO_SHORT,
     Description,
     Setting,
@@ -23,6 +24,7 @@ from triptych.core.batches import Batch
 from triptych.core.database import Layout
 from triptych.core.jit import Array
 
+MAX_BASES = 1_000_000  # no known transcript comes near it; a chromosome would read as one long gene
 SETTINGS = list(itertools.product(("mixed", "full-length", "fragments"), ("both", "forward")))
 LAYOUTS: dict[str, Layout] = {
     **readers.LAYOUTS,
@@ -44,6 +46,9 @@ class Fast:
         self.classifiers: Mapping[str, Svm] = {"-".join(setting[:2]): self._rbf.svm}
 
     def describe(self, batch: Batch) -> Description:
+        is_tried = batch.lengths <= MAX_BASES
+        if not is_tried.all():
+            return _among_others(self.describe(batch.take(np.flatnonzero(is_tried))), is_tried)
         readings = read_features(batch, self._weights, self._strand_weights, self._code)
         unknown = batch.count(UNKNOWN_BASE)
         is_ambiguous = (batch.lengths - unknown < MIN_KNOWN_BASES) | (2 * unknown > batch.lengths)
@@ -55,3 +60,10 @@ class Fast:
         records = np.flatnonzero(readings.is_read)
         points = self._rbf.project(readings.features[records])
         return Description(status, readings.is_reverse, [records], [points])
+
+
+def _among_others(tried: Description, is_tried: Array) -> Description:
+    status, is_reverse = np.full(len(is_tried), TOO_LONG), np.zeros(len(is_tried), bool)
+    status[is_tried], is_reverse[is_tried] = tried.status, tried.is_reverse
+    records = [np.flatnonzero(is_tried)[own] for own in tried.records]
+    return Description(status, is_reverse, records, tried.features)
