@@ -112,8 +112,8 @@ def run_installed_demo(session: nox.Session, package: str) -> None:
     session.install(package)
     with TemporaryDirectory() as folder, session.chdir(folder):
         session.run("triptych", "demo", "-o", "demo", env={"TRIPTYCH_CACHE_DIR": f"{folder}/cache"})
-        if "\tEscherichia coli\t" not in Path("demo/taxonomy/taxonomy.tsv").read_text():
-            session.error("the demo found no Escherichia coli")
+        if "\tEscherichia\t" not in Path("demo/study/taxa.counts.tsv").read_text():
+            session.error("the demo found no Escherichia")
 
 
 @nox.session

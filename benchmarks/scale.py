@@ -6,7 +6,9 @@ from pathlib import Path
 
 from genomes import PROGRAMS, build_command, simulate, unpack_genomes
 from harness import ONE_THREAD, TRIPTYCH, Command, benchmark, print_table, run
-from proteins import call_genes, read_fasta
+from proteins import call_genes, read_fasta, write_fasta
+from transcripts import clean
+from triptych.function import builtin
 
 GIANT_BASES = 300_000_000
 
@@ -17,6 +19,17 @@ def write_transcripts(data: Path, path: Path) -> Path:
     lines = (f">{at}\n{own}\n" for at, own in zip(range(100_000), itertools.cycle(some)))
     path.write_text("".join(lines))
     return path
+
+
+def training_command(data: Path, work: Path) -> Command:
+    records, command = (
+        clean([data / "coding" / "train" / "homo_sapiens.fa.xz"]),
+        ["coding", "train"],
+    )
+    for label in ("coding", "noncoding"):
+        own = {one.name: one.bases for one in records if one.tags["label"] == label}
+        command += [f"--{label}", str(write_fasta(work / f"{label}.fa", own))]
+    return command
 
 
 def repeat(source: Path, times: int, target: Path) -> Path:
@@ -73,9 +86,12 @@ def main() -> None:
             f"{name}, 8 threads": [*command, own, "--threads", "8"]
             for name, (command, own) in usual.items()
         }
+        tables = "--labels", builtin.LABELS, "--definitions", builtin.DEFINITIONS
         measure_others(
             jobs
             | {
+                "indexing the built-in COGs": ["function", "build", builtin.PROTEINS, *tables],
+                "training on the human transcripts": training_command(data, work),
                 "splitting the reads": ["split", reads, "--parts", "8", "--compress"],
                 "the giant contig: taxonomy": [*classify, giant],
                 "the giant contig: coding": [*predict, giant],

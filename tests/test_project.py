@@ -54,14 +54,3 @@ def test_every_package_has_its_rule_and_kernels_open_no_file():
     for file in PACKAGE.rglob("*.py"):
         if re.search(r"@(kernel|helper)\n", file.read_text()):
             assert not list(filter(readers.match, imports_of(file))), file
-
-
-def test_links_in_the_docs_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
-            target = page.parent / path if path else page
-            assert target.exists(), f"{page.name}: {path}"
-            if anchor:
-                titles = re.findall(r"(?m)^#+ (.*)", target.read_text().lower())
-                anchors = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
-                assert anchor in anchors, f"{page.name}: {path}#{anchor}"

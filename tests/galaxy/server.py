@@ -68,9 +68,16 @@ def _job_config(work, environments):
         config = yaml.safe_load((ROOT / "admin" / f"job_conf.{example}.yml").read_text())
         runners = config["runners"] | runners
         known[name] = config["execution"]["environments"]["triptych"] | changes
-    rule = {"runner": "dynamic", "type": "python", "function": "pick", "rules_module": "job_rules"}
-    known["by_user"] = rule | {"users": ",".join(environments)}
+    grants = {"GALAXY_MEMORY_MB": "{int(mem * 1000)}", "TRIPTYCH_CACHE_DIR": cache["value"]}
+    local = {"runner": "local", "params": {"local_slots": "{cores}"}, "env": grants}
+    rules = [str(ROOT / "admin" / "tpv_rules.yml"), {"destinations": {"local": local}}]
+    known["tpv"] = _dynamic("tpv.rules", "map_tool_to_destination") | {"tpv_configs": rules}
+    known["by_user"] = _dynamic("job_rules", "pick") | {"users": ",".join([*environments, "tpv"])}
     return {"runners": runners, "execution": {"default": "by_user", "environments": known}}
+
+
+def _dynamic(module, function):
+    return {"runner": "dynamic", "type": "python", "rules_module": module, "function": function}
 
 
 def _settings(work, tools, tool_environment, shed):

@@ -76,3 +76,14 @@ def test_forms_list_only_the_databases_that_suit_the_method(galaxy):
         installed[case["value"]] = {option[1] for option in cached if "test" in option[1]}
         assert [option["id"] for option in datasets["hda"]] == [database["id"]]
     assert installed == {"fast": {"test-fast"}, "nbc-mp": {"test-nbc-mp"}, "nbc": set()}
+
+
+def test_tpv_gives_memory_by_the_database(galaxy):
+    history = History(galaxy.api("tpv"), "TPV")
+    proteins = {"input|sequences": history.upload(DATA / "proteins.fasta", "fasta")}
+    cached = {"search|reference|source": "cached", "search|reference|cached": "test-woods"}
+    for database, megabytes in (({}, "3800"), (cached, "14000")):
+        table = history.run("triptych_function_annotate", proteins | database)["table"]
+        job = history.api.datasets.show_dataset(table["id"])["creating_job"]
+        metrics = {own["name"]: own["value"] for own in galaxy.api().jobs.get_metrics(job)}
+        assert (metrics["galaxy_slots"], metrics["galaxy_memory_mb"]) == ("4", megabytes)

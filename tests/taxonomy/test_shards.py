@@ -63,7 +63,7 @@ def test_shards_give_the_results_of_one_index(run, monkeypatch, options, gigabyt
     assert "intact" in run("db", "verify", "sharded-db").stdout
     Path("sharded-db/genome_of_half.2.npy").unlink()
     assert (
-        "genome_of_half.2.npy: this file of the database is missing"
+        "genome_of_half.2.npy: this file is missing from its folder"
         in run("db", "verify", "sharded-db", status=1).stderr
     )
     run("taxonomy", "build", "genomes.csv", *options, "-o", "sharded-db", "--force")

@@ -85,7 +85,9 @@ def compare(results: Sequence[str], output: Path, threads: int, **options: Any) 
 @click.argument("taxa", metavar="TAXONOMY_DIR", type=PATH)
 @_rank_option
 @counts_option("genes or contigs")
-@click.option("--sample", default="", help="The column of --counts, if it has several.")
+@click.option(
+    "--sample", default="", show_default=False, help="The column of --counts, if it has several."
+)
 @output_options("DIR", "the tables")
 def join(functions: Path, taxa: Path, output: Path, threads: int, **options: Any) -> None:
     """Function by taxon: give each gene the taxon of its contig or transcript."""

@@ -32,8 +32,9 @@ index_options = combine(
     click.option(
         "-k",
         type=click.IntRange(6, 15),
+        metavar="K",
         show_default="15",
-        help="Length of the k-mers of nbc-mp and nbc.",
+        help="Length of the k-mers of nbc-mp and nbc, from 6 to 15.",
     ),
     click.option(
         "--smoothing",
