@@ -65,7 +65,7 @@ def test_totals_weighted_by_counts(annotate, table):
 
 
 def test_a_gene_takes_the_counts_of_its_contig(annotate):
-    write("counts", "contig,depth\ne_coli,3\ne_coli_1,100\n")
+    write("counts", "contig,remarks,depth\ne_coli,,3\ne_coli_1,not checked,100\n")
     rows = annotate(
         DATA / "e_coli.fasta", "--db", "db", "--input-type", "contigs", "--counts", "counts"
     )
@@ -78,6 +78,7 @@ def test_a_gene_takes_the_counts_of_its_contig(annotate):
         ("id,s\nx,1", "counts: it has none of the ids in"),
         ("id,s\nx,-1", "line 2: '-1' is not a count"),
         ("id,s\nx,NA", "line 2: 'NA' is not a count"),
+        ("id,s,t\nx,failed,1\ny,2,1", "line 2: 'failed' is not a count"),
         ("id;s\nx;1,234", "could mark thousands or decimals"),
         ("id\ts\nx\t1.234\ny\t0,5", "could mark thousands or decimals"),
         ("id;s\nx;1.234", "could mark thousands or decimals"),

@@ -49,6 +49,7 @@ def test_a_build_is_the_same_on_any_number_of_threads(run):
             "d__B; p__P; c__; g__G; s__G s",
             {"domain": "B", "phylum": "P", "genus": "G", "species": "G s"},
         ),
+        ("d__Be\u0308;s__G\u00a0 s", {"domain": "B\u00eb", "species": "G s"}),
         ("k__B;g__G;s__;t__x", {"domain": "B", "genus": "G"}),
         ("d__B;k__K;f__F", {"domain": "B", "family": "F"}),
         ("B;;;;F;G;G s;", {"domain": "B", "family": "F", "genus": "G", "species": "G s"}),

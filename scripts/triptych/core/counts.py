@@ -3,6 +3,7 @@
 import array
 import collections
 import functools
+import itertools
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -21,6 +22,9 @@ from triptych.core.tables import Header, Lines, is_formula, open_lines, possible
 _ID_NAMES = re.compile(r"id|name|(gene|contig|transcript|protein|orf|feature|target)[ _]?(id)?")
 _NOT_SAMPLES = re.compile(r"chr|start|end|strand|(eff(ective)?_?)?length|description|product")
 _READ_COUNTS = ("numreads", "est_counts", "expected_count")  # salmon, kallisto and RSEM
+_ROWS_TO_TELL_NOTES = 10_000
+_NUMBER = re.compile(r"[0-9][0-9.,eE+-]*")
+_WORDS = re.compile(r"(?!#|null|none|infinity).*[^\W\d_]{4}", re.IGNORECASE)  # not NA or #VALUE!
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
@@ -114,11 +118,14 @@ def read_counts(path: Path) -> Counts:
             and not _ID_NAMES.fullmatch(name.lower())
             and not _NOT_SAMPLES.fullmatch(name.lower())
         ]
+        rows = rows_below(lines, header, quoted=True)
+        top = list(itertools.islice(rows, _ROWS_TO_TELL_NOTES))
+        places = [at for at in places if not _is_of_notes([cells[at] for _, cells in top])]
         samples = [" ".join(header.names[at].split()) for at in places]
         _check_samples(lines.name, samples)
         row_of_id: dict[str, int] = {}
         values, marks = array.array("d"), {","} if header.separator == ";" else set()
-        for line, cells in rows_below(lines, header, quoted=True):
+        for line, cells in itertools.chain(top, rows):
             try:
                 if not cells[id_place] or cells[id_place] in row_of_id:
                     raise ValueError(f"the id {cells[id_place]!r} is empty or repeated")
@@ -140,6 +147,11 @@ def _find_header(lines: Lines) -> tuple[Header, int]:
         if not header.names[0]:  # as R and pandas write it
             return header, 0
     raise InputError(f"{lines.name}: no header with the column 'id' and one for each sample")
+
+
+def _is_of_notes(cells: list[str]) -> bool:
+    """Whether a column holds words and no number, as one of annotations does."""
+    return any(map(_WORDS.match, cells)) and not any(map(_NUMBER.fullmatch, cells))
 
 
 def _check_samples(table: str, samples: list[str]) -> None:

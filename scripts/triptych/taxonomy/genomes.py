@@ -2,6 +2,7 @@
 
 import collections
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -120,7 +121,9 @@ def _in_different_domains(one: Lineage, other: Lineage) -> bool:
 
 
 def parse_lineage(row: Row) -> Lineage:
-    names = [name.strip() for name in row.text("lineage").split(";")]
+    # A name pasted from a web page may have no-break spaces, and is still the same taxon.
+    lineage = unicodedata.normalize("NFC", row.text("lineage"))
+    names = [" ".join(name.split()) for name in lineage.split(";")]
     matches = [_PREFIXED.fullmatch(name) for name in names if name]
     if all(matches):
         prefixed = [(match[1].lower(), match[2].strip()) for match in matches if match]
