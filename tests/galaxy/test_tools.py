@@ -87,3 +87,14 @@ def test_tpv_gives_memory_by_the_database(galaxy):
         job = history.api.datasets.show_dataset(table["id"])["creating_job"]
         metrics = {own["name"]: own["value"] for own in galaxy.api().jobs.get_metrics(job)}
         assert (metrics["galaxy_slots"], metrics["galaxy_memory_mb"]) == ("4", megabytes)
+
+
+@pytest.mark.parametrize("name", WORKFLOWS)
+def test_a_workflow_runs_without_a_visit_to_the_editor(galaxy, name):
+    """planemo fills in what a step leaves out. The form for running it does not."""
+    api = galaxy.api()
+    made = api.workflows.import_workflow_dict({"yaml_content": WORKFLOWS[name].read_text()})
+    address = f"{api.url}/workflows/{made['id']}/download"
+    assert (
+        api.make_get_request(address, params={"style": "editor"}).json()["upgrade_messages"] == {}
+    )

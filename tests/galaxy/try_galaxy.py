@@ -9,6 +9,7 @@ import signal
 import sys
 from pathlib import Path
 
+import requests
 from jobs import History
 from server import running_galaxy
 from staging import ROOT, stage_repositories
@@ -52,6 +53,16 @@ def load_demo(galaxy):
     return history
 
 
+def open_at_login(galaxy, history):
+    """A user who logs in gets the history of their last visit."""
+    with requests.Session() as visit:
+        visit.get(galaxy.url)
+        token = visit.get(f"{galaxy.url}/context").json()["session_csrf_token"]
+        login = {"login": "admin", "password": galaxy.password, "session_csrf_token": token}
+        visit.post(f"{galaxy.url}/user/login", json=login).raise_for_status()
+        visit.get(f"{galaxy.url}/history/set_as_current?id={history.id}").raise_for_status()
+
+
 def main():
     work = ROOT / ".galaxy" / "serve"
     if work.exists() and sys.argv[1:] != ["--fresh"]:
@@ -67,7 +78,7 @@ def main():
         contextlib.suppress(KeyboardInterrupt),
         running_galaxy(work, tools, Path(os.environ["TOOL_ENVIRONMENT"])) as galaxy,
     ):
-        load_demo(galaxy)
+        open_at_login(galaxy, load_demo(galaxy))
         print(f"Open {galaxy.url} and log in as admin, with the password {galaxy.password}")
         print("Ctrl-C stops it.", flush=True)
         signal.pause()

@@ -36,7 +36,7 @@ $link('transcripts', $transcripts)
         <param name="transcripts" type="data" format="@FASTA_OR_FASTQ@" label="Transcripts" help="Assembled transcripts, ESTs or fragments, on either strand"/>
         <conditional name="classifier">
             <param argument="--method" type="select" label="Method">
-                <option value="fast" selected="true">Fast: the quickest and the most accurate</option>
+                <option value="fast" selected="true">Fast: the quickest, and the best on fragments and errors</option>
                 <option value="portrait">PORTRAIT as published</option>
             </param>
             <when value="fast">

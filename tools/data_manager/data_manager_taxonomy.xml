@@ -45,7 +45,7 @@
                     <option value="fungi">Fungi</option>
                     <option value="protozoa">Protozoa</option>
                 </param>
-                <param argument="--one-per" type="select" label="One genome for each">
+                <param argument="--one-per" type="select" label="One genome for each" help="The species of bacteria number tens of thousands, and take hundreds of gigabytes">
                     <option value="species" selected="true">Species</option>
                     <option value="genus">Genus: a much smaller database</option>
                 </param>

@@ -3,7 +3,7 @@
     <macros>
         <import>macros.xml</import>
         <xml name="evalue_input">
-            <param argument="--evalue" type="float" min="1e-300" max="10" value="1e-6" label="Largest e-value to accept"/>
+            <param argument="--evalue" type="float" min="1e-300" value="1e-6" label="Largest e-value to accept"/>
         </xml>
         <xml name="database_input" tokens="for">
             <expand macro="builtin_or_other" label="Database" builtin="Built in: COG 2003, with the names of COG 2024" kind="function" method="@FOR@" other_method="woods" maker="function build"/>

@@ -70,7 +70,7 @@
                 <expand macro="database_input" for="nbc"/>
             </when>
         </conditional>
-        <section name="totals" title="Abundance of contigs" expanded="false">
+        <section name="totals" title="For contigs: weight them by their abundance" expanded="false">
             <param argument="--counts" type="data" format="@TABLE@" optional="true" label="Weight the abundance table by a table of contigs by samples" help="With the column 'id' and one for each sample"/>
         </section>
         <expand macro="extras_input">

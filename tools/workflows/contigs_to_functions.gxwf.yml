@@ -19,15 +19,20 @@ steps:
   annotate:
     doc: Find the genes, and give each a COG.
     tool_id: triptych_function_annotate
-    in:
-      input|sequences: contigs
     state:
-      input: {type: contigs}
+      input: {type: contigs, genetic_code: default, sequences: {$link: contigs}}
+      search: {method: fast, reference: {source: builtin}, sensitive: false, evalue: 1.0e-6}
+      totals: {counts: null, multi_category: split}
       extras: [report]
   compare:
     doc: Put the samples side by side.
     tool_id: triptych_compare
-    in:
-      function: annotate/report
     state:
+      taxonomy: null
+      function: {$link: annotate/report}
+      joined: null
+      coding: null
+      groups: null
+      rank: genus
+      multi_category: split
       extras: [tables, report]

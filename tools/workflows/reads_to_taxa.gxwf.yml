@@ -22,17 +22,23 @@ steps:
   classify:
     doc: Give each pair a taxon.
     tool_id: triptych_taxonomy_classify
-    in:
-      input|pair: reads
-      search|reference|cached: database
     state:
-      input: {layout: collection}
-      search: {method: fast, reference: {source: cached}}
+      input: {layout: collection, pair: {$link: reads}}
+      search:
+        method: fast
+        reference: {source: cached, cached: {$link: database}}
+        thresholds: {min_confidence: 0.9, min_species_confidence: 0.5}
+      totals: {counts: null}
       extras: [report]
   compare:
     doc: Put the samples side by side.
     tool_id: triptych_compare
-    in:
-      taxonomy: classify/report
     state:
+      taxonomy: {$link: classify/report}
+      function: null
+      joined: null
+      coding: null
+      groups: null
+      rank: genus
+      multi_category: split
       extras: [tables, report]

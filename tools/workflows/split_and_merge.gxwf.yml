@@ -25,26 +25,23 @@ steps:
   split:
     doc: Cut the pairs into parts.
     tool_id: triptych_split
-    in:
-      input|pair: reads
-      parts: parts
     state:
-      input: {layout: collection}
+      input: {layout: collection, pair: {$link: reads}}
+      parts: {$link: parts}
   classify:
     doc: One job for each part.
     tool_id: triptych_taxonomy_classify
-    in:
-      input|pair: split/pairs
-      search|reference|cached: database
     state:
-      input: {layout: collection}
-      search: {method: fast, reference: {source: cached}}
+      input: {layout: collection, pair: {$link: split/pairs}}
+      search:
+        method: fast
+        reference: {source: cached, cached: {$link: database}}
+        thresholds: {min_confidence: 0.9, min_species_confidence: 0.5}
+      totals: {counts: null}
       extras: [report]
   merge:
     doc: Join the rows, and rebuild the totals.
     tool_id: triptych_merge
-    in:
-      input|results: classify/report
     state:
-      input: {panel: taxonomy}
+      input: {panel: taxonomy, results: {$link: classify/report}}
       extras: [report]

@@ -36,62 +36,69 @@ steps:
   classify:
     doc: Give each pair a taxon.
     tool_id: triptych_taxonomy_classify
-    in:
-      input|pair: reads
-      search|reference|cached: database
     state:
-      input: {layout: collection}
-      search: {method: fast, reference: {source: cached}}
+      input: {layout: collection, pair: {$link: reads}}
+      search:
+        method: fast
+        reference: {source: cached, cached: {$link: database}}
+        thresholds: {min_confidence: 0.9, min_species_confidence: 0.5}
+      totals: {counts: null}
       extras: [report]
   classify_contigs:
     doc: Give each contig a taxon.
     tool_id: triptych_taxonomy_classify
-    in:
-      input|reads: contigs
-      search|reference|cached: database
     state:
-      input: {layout: single}
-      search: {method: fast, reference: {source: cached}}
+      input: {layout: single, reads: {$link: contigs}}
+      search:
+        method: fast
+        reference: {source: cached, cached: {$link: database}}
+        thresholds: {min_confidence: 0.9, min_species_confidence: 0.5}
+      totals: {counts: null}
       extras: [report]
   annotate:
     doc: Find the genes, and give each a COG.
     tool_id: triptych_function_annotate
-    in:
-      input|sequences: contigs
     state:
-      input: {type: contigs}
+      input: {type: contigs, genetic_code: default, sequences: {$link: contigs}}
+      search: {method: fast, reference: {source: builtin}, sensitive: false, evalue: 1.0e-6}
+      totals: {counts: null, multi_category: split}
       extras: [report]
   join:
     doc: Give each gene the taxon of its contig.
     tool_id: triptych_join
-    in:
-      functions: annotate/report
-      taxa: classify_contigs/report
     state:
+      functions: {$link: annotate/report}
+      taxa: {$link: classify_contigs/report}
+      counts: null
+      rank: genus
       extras: [report]
   predict:
     doc: Find the coding transcripts, and mend their peptides.
     tool_id: triptych_coding_predict
-    in:
-      transcripts: transcripts
     state:
+      transcripts: {$link: transcripts}
+      classifier: {method: fast, kind: mixed, reference: {source: builtin}}
+      strand: both
+      genetic_code: default
+      libsvm: {svms: []}
       extras: [peptides, report]
   annotate_peptides:
     doc: Give each peptide a COG.
     tool_id: triptych_function_annotate
-    in:
-      input|sequences: predict/peptides
     state:
-      input: {type: proteins}
+      input: {type: proteins, are_proteins: false, sequences: {$link: predict/peptides}}
+      search: {method: fast, reference: {source: builtin}, sensitive: false, evalue: 1.0e-6}
+      totals: {counts: null, multi_category: split}
       extras: [report]
   compare:
     doc: Put the samples side by side.
     tool_id: triptych_compare
-    in:
-      taxonomy: classify/report
-      function: annotate/report
-      joined: join/report
-      coding: predict/report
-      groups: groups
     state:
+      taxonomy: {$link: classify/report}
+      function: {$link: annotate/report}
+      joined: {$link: join/report}
+      coding: {$link: predict/report}
+      groups: {$link: groups}
+      rank: genus
+      multi_category: split
       extras: [tables, report]

@@ -19,23 +19,30 @@ steps:
   predict:
     doc: Find the coding transcripts, and mend their peptides.
     tool_id: triptych_coding_predict
-    in:
-      transcripts: transcripts
     state:
+      transcripts: {$link: transcripts}
+      classifier: {method: fast, kind: mixed, reference: {source: builtin}}
+      strand: both
+      genetic_code: default
+      libsvm: {svms: []}
       extras: [peptides, report]
   annotate:
     doc: Give each peptide a COG.
     tool_id: triptych_function_annotate
-    in:
-      input|sequences: predict/peptides
     state:
-      input: {type: proteins}
+      input: {type: proteins, are_proteins: false, sequences: {$link: predict/peptides}}
+      search: {method: fast, reference: {source: builtin}, sensitive: false, evalue: 1.0e-6}
+      totals: {counts: null, multi_category: split}
       extras: [report]
   compare:
     doc: Put the samples side by side.
     tool_id: triptych_compare
-    in:
-      function: annotate/report
-      coding: predict/report
     state:
+      taxonomy: null
+      function: {$link: annotate/report}
+      joined: null
+      coding: {$link: predict/report}
+      groups: null
+      rank: genus
+      multi_category: split
       extras: [tables, report]
