@@ -17,16 +17,7 @@ from genomes import (
     unpack_genomes,
     write_table,
 )
-from harness import (
-    benchmark,
-    percent,
-    print_table,
-    race,
-    race_threads,
-    read_text,
-    read_tsv,
-    run,
-)
+from harness import benchmark, percent, print_table, race, race_threads, read_text, read_tsv, run
 from kraken import PROGRAMS as KRAKEN
 from kraken import TOOLS, Call, Table, build_databases, classify, commands
 from triptych.taxonomy import trail

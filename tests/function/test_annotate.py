@@ -4,15 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import (
-    DATA,
-    DEMO,
-    mutate,
-    random_letters,
-    read_fasta,
-    read_json,
-    read_rows,
-)
+from helpers import DATA, DEMO, mutate, random_letters, read_fasta, read_json, read_rows
 from triptych.core.alphabets import RESIDUES
 from triptych.function.statistics import log_evalue
 

@@ -21,14 +21,7 @@ import numpy as np
 from triptych.core.jit import Array, aligned_empty, helper, kernel, prefetch, signed, unsigned
 from triptych.core.parallel import ordered_map
 from triptych.core.progress import progress
-from triptych.taxonomy.fast.seeds import (
-    KEY_BITS,
-    SHARE_KEPT,
-    SPAN,
-    find_seeds,
-    is_repeat,
-    key_of,
-)
+from triptych.taxonomy.fast.seeds import KEY_BITS, SHARE_KEPT, SPAN, find_seeds, is_repeat, key_of
 from triptych.taxonomy.fast.strains import MOST_STRAINS, StrainFilter
 from triptych.taxonomy.references import Reference
 

@@ -170,12 +170,7 @@ def _search(
 
 @helper
 def _gather_seeds(
-    codes: Array,
-    windows: _Windows,
-    window: int,
-    seeds: Seeds,
-    seed_ends: Array,
-    counts: Array,
+    codes: Array, windows: _Windows, window: int, seeds: Seeds, seed_ends: Array, counts: Array
 ) -> int:
     """Find the seeds of enough windows to keep the memory busy. Returns the next window."""
     filled = 0
