@@ -98,6 +98,19 @@ def test_genetic_code_4_works_as_well_as_11(annotate, kind):
     assert best(4, 4) == best(11, 11) > best(4, 11)
 
 
+@pytest.mark.parametrize("window", [2500, 7000])
+def test_a_giant_contig_gives_the_same_genes_in_windows(annotate, monkeypatch, window):
+    def places():
+        rows = annotate(DATA / "e_coli.fasta", "--input-type", "contigs", *DB)
+        return [(row["id"], row["start"], row["end"], row["strand"]) for row in rows]
+
+    whole = places()
+    monkeypatch.setattr("triptych.function.genes.WINDOW_BASES", window)
+    monkeypatch.setattr("triptych.function.genes.MARGIN_BASES", 8000)
+    assert places() == whole
+    assert len(whole) > 10
+
+
 def test_contigs_give_genes_with_their_places(annotate):
     genome = read_fasta(DATA / "e_coli.fasta")["e_coli"]
     contigs = {"a;b=c": genome[:9000], "gap": "ATG" + "N" * 900 + "TAA", "empty": ""}

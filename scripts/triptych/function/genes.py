@@ -1,5 +1,7 @@
 """Queries from contigs: the genes that Prodigal finds in them."""
 
+import itertools
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,11 +10,15 @@ from triptych.core import gff
 from triptych.core.alphabets import BASES, PROTEIN
 from triptych.core.batches import Batch
 from triptych.core.errors import InputError
+from triptych.core.jit import Array
 from triptych.core.texts import Texts
 from triptych.function.queries import NO_GENES, Queries
 
 COLUMNS = ("contig", "start", "end", "strand")
 GFF, PROTEINS = "genes.gff3", "proteins.faa"
+
+# Prodigal takes 18 bytes a base, so what is longer than any prokaryote's genome goes in windows.
+WINDOW_BASES, MARGIN_BASES = 20_000_000, 400_000
 
 _LETTERS = np.frombuffer(f"{BASES}N".encode(), np.uint8)
 
@@ -46,11 +52,11 @@ class GeneCaller:
         names, entries, cells, features = [], [], [], []
         proteins, sources, is_complete = [], [], []
         for number, (contig, bases) in enumerate(zip(contigs.ids.tolist(), contigs, strict=True)):
-            genes = self._finder.find_genes(_LETTERS[bases].tobytes())
-            for serial, gene in enumerate(genes, 1):
+            serial = 0
+            for serial, (gene, offset) in enumerate(self._find_genes(bases), 1):
                 name, protein = f"{contig}_{serial}", gene.translate(include_stop=False)
                 partial = f"partial={gene.partial_begin:d}{gene.partial_end:d}"
-                place = f"{gene.begin}\t{gene.end}"
+                place = f"{offset + gene.begin}\t{offset + gene.end}"
                 strand = "+" if gene.strand > 0 else "-"
                 names.append(name)
                 entries.append(f">{name} {partial}\n{protein}\n")
@@ -61,13 +67,13 @@ class GeneCaller:
                 )
                 proteins.append(PROTEIN.table[np.frombuffer(protein.encode(), np.uint8)])
                 is_complete.append(not (gene.partial_begin or gene.partial_end))
-            if not genes:
+            if not serial:
                 names.append(contig)
                 entries.append("")
                 cells.append(f"{contig}\t\t\t")
                 proteins.append(np.empty(0, np.uint8))
                 is_complete.append(False)
-            sources += [number] * max(len(genes), 1)
+            sources += [number] * max(serial, 1)
         packed, ids, originals = Batch.of(proteins), Texts.of(names), Texts.of(entries)
         records = Batch(ids, ids, originals, packed.codes, packed.offsets, contigs.share_read)
         queries = Queries.of(records, records, np.array(is_complete))
@@ -77,3 +83,16 @@ class GeneCaller:
             cells=[Texts.of(cells)],
             others={GFF: "".join(features).encode(), PROTEINS: originals.concatenate()},
         )
+
+    def _find_genes(self, bases: Array) -> Iterator[tuple[Any, int]]:
+        """Yield each gene, and what to add to its coordinates.
+
+        A gene belongs to the window that has its stop codon, on which both would agree.
+        """
+        edges = np.linspace(0, len(bases), -(-len(bases) // WINDOW_BASES) + 1, dtype=int).tolist()
+        for start, end in itertools.pairwise(edges):
+            offset = max(start - MARGIN_BASES, 0)
+            window = _LETTERS[bases[offset : end + MARGIN_BASES]].tobytes()
+            for gene in self._finder.find_genes(window):
+                if start < offset + (gene.end if gene.strand > 0 else gene.begin) <= end:
+                    yield gene, offset
