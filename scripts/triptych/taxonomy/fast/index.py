@@ -8,7 +8,8 @@ A key's high bits pick a bucket of 16 slots, which is one cache line. A slot hol
 half's number in its low bits, and the key's low bits above. There are always enough buckets for
 the two parts to tell the whole key, so no match is false and sharding changes no call. A slot with
 the top bit set holds no posting. In a bucket's last slot, the bits below that flag say where in
-`overflow` the bucket goes on: there stands a count, then that many postings.
+`overflow` the bucket goes on: there stands a count, then that many postings. None of those is
+lower than the bucket's last posting, so most lookups need not go there.
 """
 
 import itertools
@@ -26,6 +27,7 @@ from triptych.taxonomy.fast.strains import MOST_STRAINS, StrainFilter
 from triptych.taxonomy.references import Reference
 
 SLOTS = 16
+LAST_POSTING = SLOTS - 2  # of a bucket that goes on
 NO_POSTING = 1 << 31
 HALF_BASES = 32_000
 
@@ -103,6 +105,7 @@ def build_index(references: Sequence[Reference], threads: int) -> Index:
     index = Index(buckets, overflow, genome_of_half)
     for half, keys in _keys(references, threads, "Filing seeds"):
         _file_postings(keys, half, counts, index)
+    _keep_lowest_postings(overflowing, index)
     return index
 
 
@@ -179,3 +182,24 @@ def _file_postings(keys: Array, half: int, unfiled: Array, index: Index) -> None
             overflow[link + 1 + slot - (SLOTS - 1)] = posting
         else:
             buckets[bucket, slot] = posting
+
+
+@kernel
+def _keep_lowest_postings(overflowing: Array, index: Index) -> None:
+    """Leave each of these buckets its lowest postings, the highest of them last."""
+    for bucket in overflowing:
+        slots = index.buckets[bucket]
+        link = signed(slots[SLOTS - 1]) - NO_POSTING
+        _put_highest_last(slots)
+        for at in range(link + 1, link + 1 + index.overflow[link]):
+            if index.overflow[at] < slots[LAST_POSTING]:
+                index.overflow[at], slots[LAST_POSTING] = slots[LAST_POSTING], index.overflow[at]
+                _put_highest_last(slots)
+
+
+@helper
+def _put_highest_last(slots: Array) -> None:
+    highest = slots[LAST_POSTING]
+    for slot in range(LAST_POSTING):
+        slots[slot], highest = min(slots[slot], highest), max(slots[slot], highest)
+    slots[LAST_POSTING] = highest

@@ -17,6 +17,7 @@ from triptych.core.jit import (
     unsigned,
 )
 from triptych.taxonomy.fast.index import (
+    LAST_POSTING,
     NO_POSTING,
     SLOTS,
     Index,
@@ -27,6 +28,7 @@ from triptych.taxonomy.fast.index import (
 from triptych.taxonomy.fast.seeds import key_of
 
 ALL_SEEDS = 0  # no half has this number, so its bitmap takes every seed
+_LOOK_AHEAD = 48
 
 
 class Seeds(NamedTuple):
@@ -44,7 +46,7 @@ class Seeds(NamedTuple):
 
     @classmethod
     def with_room(cls, count: int) -> "Seeds":
-        return cls(np.zeros(count, np.uint64), *np.zeros((4, count + 1), np.uint32))
+        return cls(np.zeros(count, np.uint64), *np.zeros((4, count + _LOOK_AHEAD), np.uint32))
 
 
 class Marks(NamedTuple):
@@ -64,22 +66,20 @@ def look_up(seeds: Seeds, count: int, index: Index) -> None:
         key = key_of(seeds.words[seed])
         seeds.buckets[seed] = bucket_of(key, scale)
         seeds.words[seed] = fingerprint(key, half_numbers)
-    # Only a tight loop keeps enough loads in flight. Spread among other work, they each wait for
-    # their address to be translated.
-    for seed in range(count):
+    for seed in range(_LOOK_AHEAD):
         prefetch(buckets, seeds.buckets[seed] * SLOTS)
     for seed in range(count):
+        prefetch(buckets, seeds.buckets[seed + _LOOK_AHEAD] * SLOTS)
         wanted, bucket = seeds.words[seed], seeds.buckets[seed]
         matches = _match_slots(buckets, bucket * SLOTS, wanted, half_numbers)
         half = buckets[bucket, _lowest_bit(matches | 1 << SLOTS - 1)] ^ wanted
         seeds.first_halves[seed] = half & unsigned(-matches >> 63)
         seeds.unfinished[unsigned(unfinished)] = seed
-        unfinished += (matches & matches - 1 != 0) | (buckets[bucket, SLOTS - 1] > NO_POSTING)
-    seeds.unfinished[unfinished] = count
-    for seed in seeds.unfinished[:unfinished]:
-        link = max(signed(buckets[seeds.buckets[seed], SLOTS - 1]) - NO_POSTING, 0)
+        link = _link(buckets, bucket, wanted, half_numbers)
         prefetch(overflow, link)
         prefetch(overflow, link + SLOTS)
+        unfinished += (matches & matches - 1 != 0) | (link > 0)
+    seeds.unfinished[unfinished] = count
 
 
 @helper
@@ -104,7 +104,7 @@ def mark_hits(
         halves_hit = _mark_all(
             buckets[bucket], matches & matches - 1, wanted, place, halves_hit, marks
         )
-        link = signed(buckets[bucket, SLOTS - 1]) - NO_POSTING
+        link = _link(buckets, bucket, wanted, half_numbers)
         stop = min(link + 1 + overflow[unsigned(link)], last) if 0 < link < last else link
         for at in range(link + 1, stop, SLOTS):
             matches = _match_slots(overflow, at, wanted, half_numbers)
@@ -120,6 +120,14 @@ def clear_marks(halves_hit: int, words: int, marks: Marks) -> None:
         marks.is_hit[half] = False
         for word in range(words):
             marks.bitmaps[half, word] = 0
+
+
+@helper
+def _link(buckets: Array, bucket: int, wanted: int, half_numbers: int) -> int:
+    """Return where in the overflow a fingerprint could go on, or 0."""
+    could_go_on = buckets[bucket, LAST_POSTING] < wanted + unsigned(half_numbers)
+    link: int = max(signed(buckets[bucket, SLOTS - 1]) - NO_POSTING, 0) * could_go_on
+    return link
 
 
 @helper
