@@ -45,11 +45,13 @@ def images(work):
 def galaxy(work, tools, tool_environment):
     sif = {"type": "singularity", "shell": "/bin/bash", "identifier": work / "triptych.sif"}
     apptainer = {"singularity_cmd": shutil.which("apptainer"), "container_override": [sif]}
+    podman = {
+        "docker_cmd": "podman",
+        "env": [{"name": "CONTAINERS_CONF", "value": os.environ["CONTAINERS_CONF"]}],
+        "docker_run_extra_arguments": "--pull=never",
+    }
     environments = {
-        "podman": (
-            "docker",
-            {"docker_cmd": "podman", "docker_run_extra_arguments": "--pull=never"},
-        ),
+        "podman": ("docker", podman),
         "apptainer": ("singularity", apptainer),
         "slurm": ("slurm", apptainer),
     }
