@@ -92,6 +92,11 @@ class Panel:
         return f"{self.name}.tsv"
 
     @property
+    def called(self) -> str:
+        """The status of a record that got a call."""
+        return self.statuses[0]
+
+    @property
     def derived(self) -> list[str]:
         """The files that come of the tally."""
         return [*self.digested, TALLY, REPORT]

@@ -12,8 +12,8 @@ from triptych.function.profiles import Rule
 from triptych.study import matrices
 from triptych.study.diversity import measure_diversity
 from triptych.study.gather import Gathered
+from triptych.study.panels import PANELS
 
-_CALLED = {"taxonomy": "classified", "function": "annotated", "coding": "coding"}
 _FEATURES = {"taxonomy": "taxa", "function": "cogs"}
 
 
@@ -52,7 +52,7 @@ class Comparison:
         table["sample"], table["group"] = {name: name for name in self.samples}, self.groups
         for panel, stack in self.stacks.items():
             for at, (name, column) in enumerate(stack.columns.items()):
-                summary, called = column.found.summary, _CALLED[panel]
+                summary, called = column.found.summary, PANELS[panel].called
                 table[f"{panel}_unit"][name] = summary["unit"]
                 table[f"{panel}_records"][name] = summary["records"]
                 table[called][name] = summary["counts"][called]

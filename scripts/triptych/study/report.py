@@ -28,11 +28,7 @@ from triptych.study.matrices import Matrix
 from triptych.study.panels import PANELS
 
 _FAILURES_NAMED = 5
-_CALLS = {
-    "taxonomy": ("classified", "Who is there?", "were classified"),
-    "function": ("annotated", "What can they do?", "were annotated"),
-    "coding": ("coding", "Which transcripts code?", "are coding"),
-}
+_VERBS = {"taxonomy": "were classified", "function": "were annotated", "coding": "are coding"}
 
 
 def _taxon_series(matrix: Matrix) -> list[Series]:
@@ -82,7 +78,7 @@ def headlines(study: Comparison, failed: Mapping[str, str]) -> list[str]:
     if len(failed) > _FAILURES_NAMED:
         lines.append(f"So did {len(failed) - _FAILURES_NAMED:,} more; summary.json lists them.")
     for panel, stack in study.stacks.items():
-        status, question, verb = _CALLS[panel]
+        status, question, verb = PANELS[panel].called, PANELS[panel].question, _VERBS[panel]
         summaries = {own.found.folder: own.found.summary for own in stack.columns.values()}.values()
         total, called = (
             sum(own["records"] for own in summaries),
